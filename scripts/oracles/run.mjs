@@ -1,0 +1,52 @@
+// Runs a driver of this folder, in UTF-8 and UTC, after installing what it needs.
+//
+//   node scripts/oracles/run.mjs java TsFileDump ARGS...
+//   node scripts/oracles/run.mjs python tsfile_dump.py ARGS...
+//
+// The exit status is the driver's, or 77 when Java, Maven or Python is missing.
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { cached, drivers, MissingTool, setupJava, setupPython, spawn, step } from "./setup.mjs";
+
+export { MissingTool };
+
+const missingStatus = 77;
+const env = { ...process.env, TZ: "UTC", LC_ALL: "C.UTF-8" };
+
+const languages = {
+  java(name) {
+    const jars = setupJava();
+    const source = `${name}.java`;
+    const classes = cached(name, ["pom.xml", source], (folder) =>
+      step("javac", "-encoding", "UTF-8", "-proc:none", "-cp", jars, "-d", folder, join(drivers, source)),
+    );
+    const defaults = ["-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Duser.timezone=UTC"];
+    return ["java", ...defaults, "-cp", classes + delimiter + jars, name];
+  },
+  python: (name) => [setupPython(), "-B", "-X", "utf8", join(drivers, name)],
+};
+
+/** Returns a ready driver's program and first arguments, for callers that time it. Throws MissingTool. */
+export function command(language, name) {
+  if (!Object.hasOwn(languages, language) || !name) throw new Error("usage: run.mjs java|python NAME ARGS...");
+  return languages[language](name);
+}
+
+/** Runs a driver and returns its standard output. Throws MissingTool, or an Error if the driver fails. */
+export function run(language, name, args = [], input = "") {
+  const [program, ...first] = command(language, name);
+  const { status, stdout, stderr } = spawn(program, [...first, ...args], { env, input });
+  if (status !== 0) throw new Error(`${name} failed:\n${stderr}`);
+  return stdout;
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const [language, name, ...args] = process.argv.slice(2);
+  try {
+    const [program, ...first] = command(language, name);
+    process.exitCode = spawn(program, [...first, ...args], { env, stdio: "inherit" }).status ?? 1;
+  } catch (error) {
+    console.error(error.message);
+    process.exitCode = error instanceof MissingTool ? missingStatus : 1;
+  }
+}
