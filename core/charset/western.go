@@ -1,0 +1,91 @@
+package charset
+
+import (
+	"strings"
+	"unicode"
+)
+
+// westernFit checks a reading as windows-1252, in which nearly any bytes
+// decode. It counts the accented letters and the signs that stand where
+// Western writing puts them, and the characters that do not. Other scripts
+// come out as rows of accents, and as signs inside words.
+func westernFit(text []byte) (letters, signs, misfits int) {
+	runes := []rune("\n\n\n" + string(text) + "\n\n\n") // so that each has neighbours
+	for i, r := range runes {
+		switch {
+		case r < unicode.MaxASCII:
+		case isAccented(r) && letterFits(runes[i-2:i+3]):
+			letters++
+		case signFits(runes[i-3 : i+4]):
+			signs++
+		default:
+			misfits++
+		}
+	}
+	return letters, signs, misfits
+}
+
+// isAccented leaves out Icelandic's letters, whose bytes are Turkish more often.
+func isAccented(r rune) bool {
+	return 'À' <= r && r <= 'ü' && !strings.ContainsRune("×÷ÐÝÞð", r) || r == 'œ'
+}
+
+func isPlain(r rune) bool { return r < unicode.MaxASCII && unicode.IsLetter(r) }
+
+func isWordy(r rune) bool { return isPlain(r) || isAccented(r) }
+
+// letterFits judges the middle one of five characters.
+func letterFits(around []rune) bool {
+	before, r, after := around[1], around[2], around[3]
+	switch {
+	case unicode.IsUpper(r) && unicode.IsLower(before), r == 'ì' && isWordy(after):
+		return false
+	case isAccented(before):
+		return pairFits(around[0], before, r, after)
+	case isAccented(after):
+		return pairFits(before, r, after, around[4])
+	case isPlain(before), isPlain(after):
+		return true
+	}
+	// A word of one letter, between others.
+	return strings.ContainsRune("àèé", r) && before == ' ' && after == ' ' && isWordy(around[0])
+}
+
+// pairFits tells "ção" and "créé" from one CJK character beside ASCII.
+func pairFits(before, first, second, after rune) bool {
+	if isAccented(before) || isAccented(after) {
+		return false
+	}
+	return isPlain(after) && (isPlain(before) || unicode.IsLower(second)) ||
+		isPlain(before) && unicode.IsLower(first) && unicode.IsLower(second)
+}
+
+// signFits judges the middle one of seven characters.
+func signFits(around []rune) bool {
+	before, r, after := around[2], around[3], around[4]
+	// From '@' up, a byte may be the second of a double-byte character.
+	alone := before < unicode.MaxASCII && after < '@'
+	switch r {
+	case '\u00A0':
+		return true
+	case '£', '€', '¥', '¢': // £5, £m and £bn, but not Łukasz
+		return alone && !isPlain(before) || !isWordy(before) && before != r && r != '¥' && isPlain(after) && around[5] < unicode.MaxASCII && (!isPlain(around[5]) || !isPlain(around[6]))
+	case '°', 'º', 'ª':
+		return alone || before < unicode.MaxASCII && strings.ContainsRune("CFKNSEWc])", after)
+	case 'µ':
+		return alone || before < unicode.MaxASCII && strings.ContainsRune("AFHJLMSTVWCgmsl]", after)
+	case '²', '³': // m³ and kg/cm², but not miał
+		return before < unicode.MaxASCII && (after < '@' || after == ']') && (before == 'm' || !isPlain(around[1]))
+	case '’', '´':
+		return isWordy(before) && (after < '@' || isWordy(after)) || alone
+	case '‘', '“', '«', '¿', '¡', '„':
+		return before < '@' && (after < '@' || isWordy(after) && (around[5] < '@' || isWordy(around[5])) && around[5] != '\n')
+	case '”', '»', '®', '™', '…':
+		return after < '@' && (before < unicode.MaxASCII || isAccented(before) && isPlain(around[1]))
+	case '–', '—', '·', '×':
+		return alone || before < unicode.MaxASCII && before != '\n' && isPlain(after)
+	case '±', '©', '§', '•', '¼', '½', '¾', '‰', '÷', '†', '‡':
+		return alone && !isPlain(before)
+	}
+	return false
+}
