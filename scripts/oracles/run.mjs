@@ -4,6 +4,7 @@
 //   node scripts/oracles/run.mjs python tsfile_dump.py ARGS...
 //
 // The exit status is the driver's, or 77 when Java, Maven or Python is missing.
+import { readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cached, drivers, MissingTool, setupJava, setupPython, spawn, step } from "./setup.mjs";
@@ -16,9 +17,12 @@ const env = { ...process.env, TZ: "UTC", LC_ALL: "C.UTF-8" };
 const languages = {
   java(name) {
     const jars = setupJava();
-    const source = `${name}.java`;
-    const classes = cached(name, ["pom.xml", source], (folder) =>
-      step("javac", "-encoding", "UTF-8", "-proc:none", "-cp", jars, "-d", folder, join(drivers, source)),
+    const text = readFileSync(join(drivers, `${name}.java`), "utf8");
+    // The driver itself, and any other whose class it names.
+    const sources = readdirSync(drivers).filter((file) => file.endsWith(".java") && text.includes(file.slice(0, -5)));
+    const paths = sources.map((source) => join(drivers, source));
+    const classes = cached(name, ["pom.xml", ...sources], (folder) =>
+      step("javac", "-encoding", "UTF-8", "-proc:none", "-cp", jars, "-d", folder, ...paths),
     );
     const defaults = ["-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Duser.timezone=UTC"];
     return ["java", ...defaults, "-cp", classes + delimiter + jars, name];
