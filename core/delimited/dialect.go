@@ -29,6 +29,7 @@ type Dialect struct {
 
 	// The bytes at which a scan outside and inside quotes must look closer.
 	stopsPlain, stopsQuoted [256]bool
+	commentStarts           [256]bool
 }
 
 // NewDialect returns the grammar that the settings describe. Those that are
@@ -64,6 +65,7 @@ func NewDialect(in recipe.Input) (Dialect, error) {
 	}
 	d.stopsPlain = firstBytes("\r", "\n", d.delimiter, d.escape)
 	d.stopsQuoted = firstBytes("\r", "\n", d.quote, d.escape)
+	d.commentStarts = firstBytes(d.comments...)
 	return d, nil
 }
 
@@ -87,15 +89,8 @@ func firstBytes(texts ...string) (set [256]bool) {
 
 // regular reports whether the fast lanes understand the dialect.
 func (d *Dialect) regular() bool {
-	return len(d.delimiter) <= 1 && len(d.quote) <= 1 && d.lineEnd == "" && !d.trimStart && d.escape != d.quoteOrNone()
-}
-
-// quoteOrNone is the quote, or a text that no character equals.
-func (d *Dialect) quoteOrNone() string {
-	if d.quote == "" {
-		return "none"
-	}
-	return d.quote
+	return len(d.delimiter) <= 1 && len(d.quote) <= 1 && d.lineEnd == "" && !d.trimStart &&
+		(d.escape == "" || d.escape != d.quote)
 }
 
 // markByte is a character's first byte. For none it is a byte that UTF-8 never

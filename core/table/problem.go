@@ -38,6 +38,9 @@ type Problem struct {
 	Err     error    `json:"-"`
 }
 
+// ThisLine, in the Message of a Fault, stands for the line's number in the input.
+const ThisLine = "\x00line"
+
 // Choice is one answer to a Question.
 type Choice struct {
 	Value string `json:"value"` // for the Problem's Setting

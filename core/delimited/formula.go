@@ -1,0 +1,43 @@
+package delimited
+
+import (
+	"bytes"
+	"unicode"
+	"unicode/utf8"
+)
+
+// isFormula reports whether a spreadsheet might run the text. Some trim it
+// first, and some take full-width signs for the plain ones.
+func isFormula(text []byte) bool {
+	if len(text) == 0 || text[0] >= '0' && text[0] <= '9' || text[0] >= 'A' && text[0] <= 'z' {
+		return false
+	}
+	text = bytes.TrimLeftFunc(text, func(r rune) bool { return r < ' ' || unicode.IsSpace(r) || r == '\uFEFF' })
+	switch first, size := utf8.DecodeRune(text); first {
+	case '=', '@', '＝', '＠', '＋', '－':
+		return true
+	case '+', '-':
+		return !isMagnitude(bytes.TrimRight(text[size:], " "))
+	}
+	return false
+}
+
+// isMagnitude reports whether what follows a sign is nothing, or a number with
+// any decimal and thousands marks, an exponent or a percent sign.
+func isMagnitude(text []byte) bool {
+	if len(text) == 0 {
+		return true
+	}
+	text = bytes.TrimSuffix(text, []byte("%"))
+	if e := bytes.IndexAny(text, "eE"); e >= 0 {
+		exponent := text[e+1:]
+		if len(exponent) > 1 && (exponent[0] == '+' || exponent[0] == '-') {
+			exponent = exponent[1:]
+		}
+		if len(exponent) == 0 || len(bytes.Trim(exponent, "0123456789")) > 0 {
+			return false
+		}
+		text = text[:e]
+	}
+	return bytes.ContainsAny(text, "0123456789") && len(bytes.Trim(text, "0123456789.,")) == 0
+}

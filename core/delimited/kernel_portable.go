@@ -1,0 +1,11 @@
+//go:build !(goexperiment.simd && wasm)
+
+package delimited
+
+func classify(dst []mark, src []byte, a alphabet) { classifyPortable(dst, src, a) }
+
+func swap(dst cursor, out int, src cursor, from, to int, old, flip byte) {
+	swapPortable(dst, out, src, from, to, old, flip)
+}
+
+func plainlyValid([]byte, int, int) bool { return false }
