@@ -1,0 +1,105 @@
+//go:build !js
+
+package wasmflow
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func output(t *testing.T, env []string, name string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(name, args...)
+	cmd.Env = env
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s%s", name, err, out, &stderr)
+	}
+	return string(out)
+}
+
+func buildFixture(t *testing.T) []byte {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "fixture.wasm")
+	output(t, append(os.Environ(), "GOOS=js", "GOARCH=wasm", "GOEXPERIMENT=simd"), "go", "build", "-buildvcs=false", "-o", path, "./testdata/fixture")
+	module, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return module
+}
+
+func runInNode(t *testing.T, module []byte) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "program.wasm")
+	if err := os.WriteFile(path, module, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	goroot := strings.TrimSpace(output(t, nil, "go", "env", "GOROOT"))
+	env := []string{"PATH=" + os.Getenv("PATH"), "GOGC=20"}
+	return output(t, env, "node", "--stack-size=8192", filepath.Join(goroot, "lib", "wasm", "wasm_exec_node.js"), path)
+}
+
+func TestFixture(t *testing.T) {
+	before := buildFixture(t)
+	after, stats, err := Restructure(before, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Run("prints the same", func(t *testing.T) {
+		want := runInNode(t, before)
+		if !strings.Contains(want, "\nvectors [") {
+			t.Fatalf("the fixture stopped early:\n%s", want)
+		}
+		if got := runInNode(t, after); got != want {
+			t.Errorf("got:\n%s\nwant:\n%s", got, want)
+		}
+	})
+	// This is the test that fails when a new Go changes the shape of its functions.
+	t.Run("no function keeps its dispatch loop", func(t *testing.T) {
+		if stats.Rewritten < stats.Functions*9/10 || stats.Loops < 500 {
+			t.Errorf("too little was rewritten: %+v", stats)
+		}
+		dispatchLoop := append(bytes.Clone(loadSP), opBlock, typeVoid, opLoop, typeVoid)
+		if had, has := bytes.Count(before, dispatchLoop), bytes.Count(after, dispatchLoop); had < 500 || has > 0 {
+			t.Errorf("%d of %d dispatch loops remain", has, had)
+		}
+	})
+	t.Run("names stay only on request", func(t *testing.T) {
+		named, _, err := Restructure(before, true)
+		if err != nil {
+			t.Fatal(err)
+		}
+		nameSection := []byte("\x04name\x01")
+		if !bytes.Contains(named, nameSection) || bytes.Contains(after, nameSection) {
+			t.Error("the name section does not follow keepNames")
+		}
+		again, againStats, err := Restructure(named, false)
+		if err != nil || againStats.Rewritten > 0 || !bytes.Equal(again, after) {
+			t.Errorf("a second pass did more than drop the names: %+v, %v", againStats, err)
+		}
+	})
+}
+
+func TestMalformedModule(t *testing.T) {
+	for name, module := range map[string]string{
+		"empty":             "",
+		"not WebAssembly":   "\x7fELF\x02\x01\x01\x00",
+		"section cut short": moduleHeader + "\x0a\x05\x01",
+		"body cut short":    moduleHeader + "\x0a\x03\x01\x07\x00",
+		"bodies missing":    moduleHeader + "\x0a\x05\xff\xff\xff\xff\x07",
+	} {
+		t.Run(name, func(t *testing.T) {
+			if _, _, err := Restructure([]byte(module), false); !errors.Is(err, errMalformed) {
+				t.Errorf("got %v, want %v", err, errMalformed)
+			}
+		})
+	}
+}
