@@ -18,7 +18,7 @@ type cell struct {
 }
 
 // flattener turns one record into cells. It reads the common case itself, and
-// hands escapes and arrays to jsontext. Its methods take an offset in data and
+// hands escapes, and arrays that hold objects, to jsontext. Its methods take an offset in data and
 // return the offset past what they read, or -1 if that is not sound; diagnose
 // then says why.
 type flattener struct {
@@ -205,28 +205,6 @@ func (f *flattener) unescape(i int) (table.Span, int) {
 	start := len(f.text)
 	var err error
 	if f.text, err = jsontext.AppendUnquote(f.text, f.data[i:end]); err != nil {
-		return table.Span{}, -1
-	}
-	return span(start, len(f.text)), end
-}
-
-// compact reads an array or an object as JSON text without white space.
-func (f *flattener) compact(i, depth int) (table.Span, int) {
-	raw, err := f.decode(f.data[i:]).ReadValue()
-	if err != nil {
-		return table.Span{}, -1
-	}
-	e := skim(raw, 0)
-	if depth+e.depth > table.MaxNesting {
-		return table.Span{}, -1
-	}
-	end := i + len(raw)
-	if !e.spaced {
-		return span(i, end), end
-	}
-	f.lines += table.CountLines(raw)
-	start := len(f.text)
-	if f.text, err = jsontext.AppendFormat(f.text, raw, jsontext.PreserveRawStrings(true)); err != nil {
 		return table.Span{}, -1
 	}
 	return span(start, len(f.text)), end

@@ -1,14 +1,9 @@
 package jsonrows
 
 import (
-	"bytes"
-	"encoding/json/jsontext"
 	"errors"
 	"fmt"
-	"io"
-	"regexp"
 	"slices"
-	"sync"
 
 	"rowmill/core/table"
 )
@@ -49,50 +44,6 @@ type Shape struct {
 	Lead []byte `json:"lead,omitzero"`
 	// Longest is the length of the longest of the first records.
 	Longest int `json:"longest,omitzero"`
-}
-
-// startsWithKey also matches the keys of JavaScript and Python, whose records
-// are better refused as JSON than split at their commas.
-var startsWithKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\[\s*)*\{\s*("(\\.|[^"\\])*"|'[^']*'|[A-Za-z_]\w*)\s*:`)
-})
-
-// Detect reports whether UTF-8 text is JSON records, sound or not, rather than
-// delimited text that starts with a bracket. whole says that head is all of it.
-func Detect(head []byte, whole bool) bool {
-	start := skipSpace(head, 0)
-	first := peek(head, start)
-	if first != '{' && first != '[' {
-		return false
-	}
-	keyed := startsWithKey().Match(head[start:min(len(head), start+4096)])
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(head[start:]), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-	value, err := decoder.ReadValue()
-	if err != nil {
-		syntax, ok := errors.AsType[*jsontext.SyntacticError](err)
-		// Damage counts for JSON if the first line, or a long stretch, came before it.
-		sound := ok && (syntax.ByteOffset > 1024 || start+int(syntax.ByteOffset) > lineEnd(head, start))
-		return keyed || sound || errors.Is(err, io.ErrUnexpectedEOF) || linesFollow(head, start, whole)
-	}
-	end := start + len(value)
-	if first == '[' && keyed || lineEnd(value, 0) < len(value) {
-		return true
-	}
-	after := skipBlanks(head, end)
-	if first == '{' && peek(head, after) == ',' {
-		after = skipBlanks(head, after+1)
-	}
-	next := skipSpace(head, after)
-	return next == len(head) || head[next] == first || keyed && next > after
-}
-
-// linesFollow reports whether the line after start is an object of a sequence.
-func linesFollow(head []byte, start int, whole bool) bool {
-	second := skipSpace(head, lineEnd(head, start))
-	end := lineEnd(head, second)
-	next := skipSpace(head, end)
-	return peek(head, second) == '{' && jsontext.Value(head[second:end]).IsValid() &&
-		(peek(head, next) == '{' || whole && next == len(head))
 }
 
 // Inspect finds the records of the input that starts with head. recordsKey, if

@@ -21,7 +21,7 @@ func (s *Shape) learn(head []byte, i int) {
 	for n := 0; n < sampleRecords && i < len(head) && head[i] != ']'; n++ {
 		e := skim(head, i)
 		record := head[i:e.end]
-		if !e.closed || n == 0 && !s.Array && !jsontext.Value(record).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) {
+		if !e.closed || n == 0 && !s.Array && !isSound(record) {
 			return
 		}
 		s.Longest = max(s.Longest, len(record))
@@ -102,10 +102,19 @@ func (s *Shape) probe(data []byte, start int) (stop int, trusted bool) {
 		if !e.closed {
 			return max(e.end, start+1), e.short(data)
 		}
+		// A start within a string reads on inside out, and may close by chance.
+		if i == start && !isSound(data[i:e.end]) {
+			return e.end, false
+		}
 		i = skipComma(data, e.end)
-		if c := peek(data, i); c == ']' || c == '}' {
+		if s.Opener != 0 && i < len(data) && data[i] != s.Opener || peek(data, i) == ']' {
 			return i, len(s.Path) == 0 && skipSpace(data, i+1) == len(data)
 		}
 	}
 	return start, true
+}
+
+// isSound reports whether a value has JSON's grammar.
+func isSound(value jsontext.Value) bool {
+	return value.IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }

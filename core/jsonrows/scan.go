@@ -148,7 +148,6 @@ type extent struct {
 	end    int  // past the value, or where skim gave up
 	closed bool // the value has an end
 	depth  int  // its deepest nesting
-	spaced bool // it has white space outside strings
 }
 
 // short reports whether more data might have closed the value.
@@ -187,7 +186,6 @@ func skim(data []byte, i int) (e extent) {
 			depth--
 			i++
 		default:
-			e.spaced = e.spaced || isSpace(c)
 			for i++; depth == 0 && i < len(data) && !endsWord(data[i]); {
 				i++
 			}
