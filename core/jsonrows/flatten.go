@@ -164,7 +164,8 @@ func (f *flattener) tuple(i int) int {
 // value reads the value of a key, within depth objects and arrays.
 func (f *flattener) value(i int, k *key, depth int) int {
 	data := f.data
-	c, end := cell{name: k.name, literal: true}, -1
+	c := cell{name: k.name, literal: true}
+	var end int
 	switch first := peek(data, i); first {
 	case '"':
 		stop, ascii := plainEnd(data, i+1)
