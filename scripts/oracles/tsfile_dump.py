@@ -3,6 +3,7 @@
     tsfile_dump.py [OPTION...] FILE [[OPTION...] FILE]...
 
 The options (--table, --since, --until, --where, --column) and the output are those of TsFileDump.java.
+This reader has no decoder for BOOLEAN in RLE, which is the Java default: it fails with "Out of memory".
 """
 
 import json
