@@ -28,6 +28,7 @@ const (
 	opGlobalGet    = 0x23
 	opGlobalSet    = 0x24
 	opFirstMemory  = 0x28
+	opI64Load      = 0x29
 	opLastMemory   = 0x3e
 	opMemorySize   = 0x3f
 	opMemoryGrow   = 0x40
@@ -36,10 +37,32 @@ const (
 	opF32Const     = 0x43
 	opF64Const     = 0x44
 	opFirstNumeric = 0x45
+	opI32Eqz       = 0x45
+	opI32LeU       = 0x4d
+	opI32GeU       = 0x4f
+	opI64Eq        = 0x51
+	opI64GeU       = 0x5a
+	opI32Add       = 0x6a
 	opI32Sub       = 0x6b
+	opI64Add       = 0x7c
+	opI64Sub       = 0x7d
+	opI32WrapI64   = 0xa7
 	opLastNumeric  = 0xc4
 	opPrefixMisc   = 0xfc
 	opPrefixVector = 0xfd
+
+	// After opPrefixMisc.
+	miscCopy = 10
+	miscFill = 11
+
+	// After opPrefixVector. Wider forms of a load or store follow the 8-bit one.
+	vectorLoad       = 0x00
+	vectorLoad8Splat = 0x07
+	vectorStore      = 0x0b
+	vectorSplat8     = 0x0f
+	vectorEqual8     = 0x23
+	vectorAnyTrue    = 0x53
+	vectorStore8Lane = 0x58
 
 	typeVoid = 0x40
 	typeI32  = 0x7f
@@ -90,6 +113,16 @@ func (r *reader) index() int {
 	return int(v)
 }
 
+// signed reads a signed LEB128 number.
+func (r *reader) signed() (v int) {
+	for shift := 0; ; shift += 7 {
+		b := r.byte()
+		if v |= int(b&0x7f) << shift; b < 0x80 {
+			return v - int(b&0x40)<<(shift+1)
+		}
+	}
+}
+
 func (r *reader) sized() []byte { return r.take(r.index()) }
 
 // skipNumbers passes over n LEB128 numbers of any sign and width.
@@ -101,13 +134,15 @@ func (r *reader) skipNumbers(n int) {
 	}
 }
 
-// instruction reads one instruction. The operand is that of a branch or a direct call.
+// instruction reads one instruction. The operand is that of a branch, a direct call or an i32.const.
 // It fails on an instruction that Go does not emit.
 func (r *reader) instruction() (op byte, operand int) {
 	switch op = r.byte(); {
 	case op == opBr, op == opBrIf, op == opCall:
 		operand = r.index()
-	case op >= opLocalGet && op <= opGlobalSet, op >= opMemorySize && op <= opI64Const,
+	case op == opI32Const:
+		operand = r.signed()
+	case op >= opLocalGet && op <= opGlobalSet, op == opMemorySize, op == opMemoryGrow, op == opI64Const,
 		op == opBlock, op == opLoop, op == opIf:
 		r.skipNumbers(1)
 	case op >= opFirstMemory && op <= opLastMemory, op == opCallIndirect:
@@ -133,9 +168,9 @@ func (r *reader) instruction() (op byte, operand int) {
 func (r *reader) skipMisc() {
 	switch op := r.index(); {
 	case op <= 7: // saturating truncations
-	case op == 10: // memory.copy
+	case op == miscCopy:
 		r.skipNumbers(2)
-	case op == 11: // memory.fill
+	case op == miscFill:
 		r.skipNumbers(1)
 	default:
 		r.fail()
@@ -157,6 +192,29 @@ func (r *reader) skipVector() {
 	}
 }
 
+// between returns what a reader consumed while its rest shrank from start to end.
+func between(start, end []byte) []byte { return start[:len(start)-len(end)] }
+
 func appendSized(dst, content []byte) []byte {
 	return append(binary.AppendUvarint(dst, uint64(len(content))), content...)
 }
+
+// A writer produces the binary format.
+type writer struct{ out []byte }
+
+// constant writes an i32.const that is not negative, in signed LEB128.
+func (w *writer) constant(v int) {
+	w.bytes(opI32Const)
+	for ; v >= 0x40; v >>= 7 {
+		w.bytes(byte(v) | 0x80)
+	}
+	w.bytes(byte(v))
+}
+
+func (w *writer) op(op byte, operand int) {
+	w.bytes(op)
+	w.number(operand)
+}
+
+func (w *writer) number(v int)    { w.out = binary.AppendUvarint(w.out, uint64(v)) }
+func (w *writer) bytes(b ...byte) { w.out = append(w.out, b...) }

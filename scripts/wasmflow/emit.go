@@ -1,15 +1,12 @@
 package wasmflow
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "slices"
 
 // An emitter writes a function. The function and each loop open one block for every
 // node but their first, and close it just before that node: leaving it goes there.
 type emitter struct {
 	*function
-	out       []byte
+	writer
 	open      []label // outermost first
 	loopsTest bool    // some loop tests the pending PC, so entries must clear it
 }
@@ -31,10 +28,7 @@ const localPC = 0
 func emit(f *function, root node) []byte {
 	e := emitter{function: f, open: make([]label, levelTrap+1)}
 	e.loopsTest = slices.ContainsFunc(root.body, e.isLoopWithEntry)
-	e.number(f.groups + 1)
-	e.bytes(f.declarations...)
-	e.bytes(1, typeI32)
-	e.bytes(loadSP...)
+	e.prologue(f.locals, 1)
 	if e.loopsTest {
 		e.op(opLocalGet, localPC)
 		e.op(opLocalSet, e.localPending())
@@ -180,20 +174,3 @@ func (e *emitter) end() {
 	e.bytes(opEnd)
 	e.open = e.open[:len(e.open)-1]
 }
-
-// constant writes an i32.const that is not negative, in signed LEB128.
-func (e *emitter) constant(v int) {
-	e.bytes(opI32Const)
-	for ; v >= 0x40; v >>= 7 {
-		e.bytes(byte(v) | 0x80)
-	}
-	e.bytes(byte(v))
-}
-
-func (e *emitter) op(op byte, operand int) {
-	e.bytes(op)
-	e.number(operand)
-}
-
-func (e *emitter) number(v int)    { e.out = binary.AppendUvarint(e.out, uint64(v)) }
-func (e *emitter) bytes(b ...byte) { e.out = append(e.out, b...) }

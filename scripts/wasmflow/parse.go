@@ -59,19 +59,32 @@ var (
 	unwindTail        = []byte{opUnreachable, opEnd, opI32Const, 1, opEnd}
 )
 
-// prologue reads up to the first block. It fails unless Go's calling convention is in use.
-func (r *reader) prologue() locals {
+func (r *reader) declaredLocals() locals {
 	l := locals{groups: r.index(), count: 1}
 	start := r.rest
 	for i := 0; i < l.groups && !r.failed; i++ {
 		l.count += r.index()
 		r.byte()
 	}
-	l.declarations = start[:len(start)-len(r.rest)]
+	l.declarations = between(start, r.rest)
+	return l
+}
+
+// prologue reads up to the first block. It fails unless Go's calling convention is in use.
+func (r *reader) prologue() locals {
+	l := r.declaredLocals()
 	if !r.accept(loadSP...) {
 		r.fail()
 	}
 	return l
+}
+
+// prologue writes a function's start, with more locals of type i32 from index l.count on.
+func (w *writer) prologue(l locals, more byte) {
+	w.number(l.groups + 1)
+	w.bytes(l.declarations...)
+	w.bytes(more, typeI32)
+	w.bytes(loadSP...)
 }
 
 // neverReturns reports whether a function can only panic or run forever, as those
@@ -162,7 +175,7 @@ func (p *parser) readSegment(i int) {
 	}
 	whole, start := p.rest, p.rest
 	cut := func(before []byte, next piece) {
-		next.code = start[:len(start)-len(before)]
+		next.code = between(start, before)
 		s.pieces = append(s.pieces, next)
 		start = p.rest
 	}
@@ -237,8 +250,8 @@ func (p *parser) jump(loopLabel int) (target int, conditional, ok bool) {
 	if !p.hasLoop || !r.accept(opI32Const) {
 		return 0, false, false
 	}
-	pc := r.index() // a PC is not negative, so it reads the same signed and unsigned
-	if !r.accept(opLocalSet, 0, opBr) || r.index() != loopLabel || conditional && !r.accept(opEnd) {
+	pc := r.signed()
+	if pc < 0 || !r.accept(opLocalSet, 0, opBr) || r.index() != loopLabel || conditional && !r.accept(opEnd) {
 		return 0, false, false
 	}
 	p.reader = r

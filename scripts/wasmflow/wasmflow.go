@@ -34,7 +34,13 @@
 // test. A goto into the middle of a loop takes the same way in.
 //
 // PCs keep their values, so stack traces and the runtime's tables stay right. A
-// function of any other shape, which means hand-written assembly, is left as it is.
+// function of any other shape, which means hand-written assembly, keeps its flow.
+//
+// # Memory
+//
+// Two local changes ride along: moves.go does short copies and fills in line, and
+// scanners.go lets the routines that compare and search bytes take larger steps.
+// They use SIMD instructions, so the output needs an engine that has them.
 package wasmflow
 
 import (
@@ -46,8 +52,9 @@ import (
 // Stats counts what Restructure did.
 type Stats struct {
 	Functions int // in the module
-	Rewritten int // the others are unchanged
+	Rewritten int // with new control flow
 	Loops     int // in the rewritten functions
+	Scanners  int // of the three byte-scanning routines, those found and sped up
 }
 
 const (
@@ -102,6 +109,11 @@ func restructureCode(r *reader, imports int) ([]byte, Stats) {
 	stats := Stats{Functions: len(bodies)}
 	out := binary.AppendUvarint(nil, uint64(len(bodies)))
 	for _, body := range bodies {
+		if faster, ok := skipAhead(body); ok {
+			body = faster
+			stats.Scanners++
+		}
+		body = inlineShortMoves(body)
 		if f, ok := parse(body, diverges); ok {
 			top, loops := arrange(f.segments)
 			body = emit(f, top)

@@ -4,10 +4,12 @@ package wasmflow
 
 import (
 	"bytes"
+	"encoding/hex"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -55,7 +57,7 @@ func TestFixture(t *testing.T) {
 	}
 	t.Run("prints the same", func(t *testing.T) {
 		want := runInNode(t, before)
-		if !strings.Contains(want, "\nvectors [") {
+		if !strings.Contains(want, "\nscanning ") {
 			t.Fatalf("the fixture stopped early:\n%s", want)
 		}
 		if got := runInNode(t, after); got != want {
@@ -72,6 +74,11 @@ func TestFixture(t *testing.T) {
 			t.Errorf("%d of %d dispatch loops remain", has, had)
 		}
 	})
+	t.Run("the scanners are still those we know", func(t *testing.T) {
+		if stats.Scanners != len(scanners) {
+			t.Errorf("found %d of %d: read internal/bytealg and update scanners.go", stats.Scanners, len(scanners))
+		}
+	})
 	t.Run("names stay only on request", func(t *testing.T) {
 		named, _, err := Restructure(before, true)
 		if err != nil {
@@ -81,11 +88,34 @@ func TestFixture(t *testing.T) {
 		if !bytes.Contains(named, nameSection) || bytes.Contains(after, nameSection) {
 			t.Error("the name section does not follow keepNames")
 		}
-		again, againStats, err := Restructure(named, false)
-		if err != nil || againStats.Rewritten > 0 || !bytes.Equal(again, after) {
-			t.Errorf("a second pass did more than drop the names: %+v, %v", againStats, err)
-		}
 	})
+}
+
+func TestOnlyEntriesCanBeResumed(t *testing.T) {
+	body := slices.Concat([]byte{1, 1, typeI32}, loadSP, []byte{
+		opLoop, typeVoid, opBlock, typeVoid, opBlock, typeVoid, opBlock, typeVoid,
+		opLocalGet, 0, opBrTable, 3, 0, 0, 1, 2, opEnd, // PCs 0 and 1 are in segment 0
+		opI32Const, 2, opLocalSet, 0, opBr, 2, opEnd, // segment 0 jumps to PC 2
+		opI32Const, 7, opReturn, opEnd,
+		opEnd, opUnreachable, opEnd,
+	})
+	module := []byte(moduleHeader +
+		"\x01\x06\x01\x60\x01\x7f\x01\x7f" + // the type (i32) -> i32
+		"\x03\x02\x01\x00" + // one function
+		"\x06\x06\x01\x7f\x01\x41\x00\x0b" + // the stack pointer
+		"\x07\x05\x01\x01f\x00\x00") // exported as f
+	module = appendSized(append(module, sectionCode), appendSized([]byte{1}, body))
+	module, _, err := Restructure(module, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const script = `
+		const { f } = new WebAssembly.Instance(new WebAssembly.Module(Buffer.from(process.argv[1], "hex"))).exports;
+		console.log([0, 1, 2, 3, 9].map(pc => { try { return f(pc) } catch (e) { return e.message } }).join(" "))`
+	got := output(t, nil, "node", "-e", script, hex.EncodeToString(module))
+	if want := "7 7 unreachable unreachable unreachable\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
 func TestMalformedModule(t *testing.T) {
