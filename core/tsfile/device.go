@@ -59,15 +59,19 @@ func (id DeviceID) Trim() DeviceID {
 }
 
 // String joins the segments with dots, with "null" for a null, as Java does.
-func (id DeviceID) String() string {
-	texts := make([]string, len(id))
+func (id DeviceID) String() string { return string(id.appendText(nil)) }
+
+func (id DeviceID) appendText(dst []byte) []byte {
 	for i, segment := range id {
-		texts[i] = segment.Text
-		if segment.Null {
-			texts[i] = "null"
+		if i > 0 {
+			dst = append(dst, '.')
 		}
+		if segment.Null {
+			segment.Text = "null"
+		}
+		dst = append(dst, segment.Text...)
 	}
-	return strings.Join(texts, ".")
+	return dst
 }
 
 // Compare orders devices as a file's index does: segment by segment, with null

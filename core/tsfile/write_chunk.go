@@ -1,0 +1,237 @@
+package tsfile
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+)
+
+// Apache's limits on a page, before compression.
+const (
+	pageRows      = 10_000
+	pageTextBytes = 64 << 10
+)
+
+// chunkEncoder turns one series of a chunk group into a chunk.
+type chunkEncoder struct {
+	field   Field
+	column  *Column
+	aligned bool
+
+	words    []int64 // the values that are not null; for binary types, their rows
+	times    []int64 // the times of words
+	scaled   []int64 // words as integers, if they are floats that allow it
+	decimals int
+	pages    []pageSpan
+
+	wordBuffer, timeBuffer, closed []int64
+	body, best, trial              []byte
+	dictionary                     dictionary
+	chimp                          chimp
+	compressor                     compressor
+}
+
+// pageSpan is a page's range of rows and of words.
+type pageSpan struct {
+	firstRow, endRow, first, end int
+	statistics                   Statistics
+}
+
+// appendPageEnds appends the row at which each page of the columns ends.
+func appendPageEnds(ends []int, rows int, columns []Column) []int {
+	for start := 0; start < rows; start = ends[len(ends)-1] {
+		end := min(start+pageRows, rows)
+		for i := range columns {
+			if c := &columns[i]; c.Type.IsBinary() {
+				fitting, _ := slices.BinarySearch(c.Ends[start:end], c.start(start)+pageTextBytes)
+				end = start + max(fitting, 1)
+			}
+		}
+		ends = append(ends, end)
+	}
+	return ends
+}
+
+// load takes a series apart into words and pages, and returns its statistics.
+func (e *chunkEncoder) load(field Field, c *Column, times []int64, pageEnds []int, aligned bool) Statistics {
+	e.field, e.column, e.aligned, e.times = field, c, aligned, times
+	e.loadWords()
+	total := noStatistics()
+	e.pages = e.pages[:0]
+	page := pageSpan{}
+	for _, endRow := range pageEnds {
+		count, found := slices.BinarySearch(e.times[page.end:], times[endRow-1])
+		if found {
+			count++
+		}
+		page = pageSpan{firstRow: page.endRow, endRow: endRow, first: page.end, end: page.end + count}
+		if count > 0 {
+			page.statistics = Statistics{Count: int64(count), Start: e.times[page.first], End: e.times[page.end-1]}
+			page.statistics.summarize(c, e.words[page.first:page.end])
+			total.extend(&page.statistics)
+		}
+		if count > 0 || aligned && len(e.words) > 0 {
+			e.pages = append(e.pages, page)
+		}
+	}
+	return total
+}
+
+func (e *chunkEncoder) loadWords() {
+	c, rows := e.column, len(e.times)
+	e.wordBuffer = slices.Grow(e.wordBuffer[:0], rows)
+	words := e.wordBuffer[:rows]
+	switch t := c.Type; {
+	case t.IsBinary():
+		for row := range words {
+			words[row] = int64(row)
+		}
+	case t.IsFloat():
+		for row, v := range c.Floats[:rows] {
+			words[row] = floatToWord(v, t)
+		}
+	default:
+		words = c.Ints
+	}
+	e.words = words
+	if len(c.Null) == 0 {
+		return
+	}
+	present, times := e.wordBuffer[:0], e.timeBuffer[:0]
+	for row, null := range c.Null {
+		if !null {
+			present, times = append(present, words[row]), append(times, e.times[row])
+		}
+	}
+	e.words, e.times, e.timeBuffer = present, times, times
+}
+
+// append appends the loaded chunk, whose marker carries mask.
+func (e *chunkEncoder) append(dst []byte, mask byte) (_ []byte, err error) {
+	field := &e.field
+	choices := []Encoding{field.Encoding}
+	if field.Encoding == Smallest {
+		choices = field.Type.Encodings()
+	}
+	var chosen Encoding
+	for i, encoding := range choices {
+		if encoding = e.exact(encoding); i > 0 && encoding != choices[i] {
+			continue
+		}
+		if e.trial, err = e.appendPages(e.trial[:0], encoding); err != nil {
+			return nil, err
+		}
+		if i == 0 || len(e.trial) < len(e.best) {
+			chosen, e.best, e.trial = encoding, e.trial, e.best
+		}
+	}
+	marker := byte(markerOnePageChunk)
+	if len(e.pages) > 1 {
+		marker = markerChunk
+	}
+	dst = appendVarString(append(dst, marker|mask), field.Name)
+	dst = binary.AppendUvarint(dst, uint64(len(e.best)))
+	dst = append(dst, byte(field.Type), byte(field.Compression), byte(chosen))
+	return append(dst, e.best...), nil
+}
+
+// exact returns an encoding if the loaded values survive it, or else another.
+func (e *chunkEncoder) exact(encoding Encoding) Encoding {
+	t := e.field.Type
+	if t.IsFloat() && (encoding == TS2Diff || encoding == RLE) {
+		var exact bool
+		if e.scaled, e.decimals, exact = scale(e.scaled[:0], e.words, t); !exact {
+			encoding = Gorilla
+		}
+	}
+	if (encoding == Gorilla || encoding == Chimp) && e.looksEnded() {
+		return Plain
+	}
+	return encoding
+}
+
+// looksEnded reports whether a reader may take a value for the end of its stream.
+func (e *chunkEncoder) looksEnded() bool {
+	if !e.field.Type.IsFloat() {
+		return slices.Contains(e.words, endWord(e.field.Type))
+	}
+	return slices.ContainsFunc(e.pages, func(page pageSpan) bool { return math.IsNaN(page.statistics.Sum) })
+}
+
+func (e *chunkEncoder) appendPages(dst []byte, encoding Encoding) ([]byte, error) {
+	for i := range e.pages {
+		page := &e.pages[i]
+		if page.first == page.end {
+			dst = append(dst, 0)
+			continue
+		}
+		e.body = e.appendValues(e.appendPageHead(e.body[:0], page), page, encoding)
+		compressed, err := e.compressor.compress(e.body, e.field.Compression)
+		if err != nil {
+			return nil, err
+		}
+		dst = binary.AppendUvarint(dst, uint64(len(e.body)))
+		dst = binary.AppendUvarint(dst, uint64(len(compressed)))
+		if len(e.pages) > 1 {
+			dst = appendStatistics(dst, &page.statistics, e.field.Type)
+		}
+		dst = append(dst, compressed...)
+	}
+	return dst, nil
+}
+
+// appendPageHead appends what says which rows a page's values belong to.
+func (e *chunkEncoder) appendPageHead(dst []byte, page *pageSpan) []byte {
+	if !e.aligned {
+		return insertLength(appendTS2Diff(dst, e.times[page.first:page.end], 64), len(dst))
+	}
+	if e.field.Type == Vector {
+		return dst
+	}
+	rows := page.endRow - page.firstRow
+	dst = binary.BigEndian.AppendUint32(dst, uint32(rows))
+	start := len(dst)
+	for left := rows; left > 0; left -= 8 {
+		dst = append(dst, ^byte(0xFF>>min(left, 8)))
+	}
+	if page.end-page.first < rows {
+		for row, null := range e.column.Null[page.firstRow:page.endRow] {
+			if null {
+				dst[start+row>>3] &^= 0x80 >> (row & 7)
+			}
+		}
+	}
+	return dst
+}
+
+func (e *chunkEncoder) appendValues(dst []byte, page *pageSpan, encoding Encoding) []byte {
+	t, words := e.field.Type, e.words[page.first:page.end]
+	size := uint(t.Bits())
+	switch encoding {
+	case TS2Diff, RLE:
+		if t.IsFloat() {
+			dst, words = append(dst, byte(e.decimals)), e.scaled[page.first:page.end]
+		}
+		if encoding == RLE {
+			return appendRLE(dst, words, size)
+		}
+		return appendTS2Diff(dst, words, size)
+	case Gorilla, Chimp:
+		e.closed = append(append(e.closed[:0], words...), endWord(t))
+		if encoding == Chimp {
+			return e.chimp.append(dst, e.closed, size)
+		}
+		return appendGorilla(dst, e.closed, size)
+	case Zigzag:
+		return appendZigzag(dst, words)
+	case Dictionary:
+		return e.dictionary.append(dst, e.column, words)
+	}
+	if !t.IsBinary() {
+		return appendPlain(dst, words, t)
+	}
+	for _, row := range words {
+		dst = appendVarString(dst, e.column.Bytes(int(row)))
+	}
+	return dst
+}

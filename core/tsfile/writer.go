@@ -1,0 +1,227 @@
+package tsfile
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+)
+
+// Options bound a Writer's memory, which otherwise grows with the index by
+// about 100 bytes for each chunk.
+type Options struct {
+	// Scratch makes a temporary file, once the index outgrows Memory.
+	Scratch func() (ScratchFile, error)
+	// Memory is in bytes, and 16 MB if zero.
+	Memory int
+}
+
+// Writer writes a TsFile from start to end, without seeking. Devices may come
+// in any order and any number of times, but each device's times must rise from
+// one call to the next, and it must keep its Schema; Close reports a breach.
+// A file holds tables or tree devices, not both.
+type Writer struct {
+	out     countingWriter
+	options Options
+	plans   plans
+	numbers map[*plan]uint32
+	tables  map[string]*plan
+	index   indexWriter
+	slabs   sorter
+	series  int64 // no fewer than there are
+	closed  bool
+
+	encoder                   *Encoder
+	group, key, value, device []byte
+}
+
+// countingWriter keeps its offset and its first error.
+type countingWriter struct {
+	*bufio.Writer
+	size int64
+	err  error
+}
+
+func (w *countingWriter) write(p []byte) {
+	w.size += int64(len(p))
+	if w.err == nil {
+		_, w.err = w.Write(p)
+	}
+}
+
+var errWriterClosed = errors.New("tsfile: the Writer is closed")
+
+// NewWriter starts a file. Options may be nil.
+func NewWriter(out io.Writer, options *Options) *Writer {
+	w := &Writer{plans: plans{}, numbers: map[*plan]uint32{}, tables: map[string]*plan{}}
+	w.options = *cmp.Or(options, &Options{})
+	memory := cmp.Or(w.options.Memory, 16<<20)
+	w.slabs.limit = memory * 3 / 4
+	for _, s := range w.spools() {
+		s.create, s.limit = w.options.Scratch, memory/16
+	}
+	w.out.Writer = bufio.NewWriterSize(out, 256<<10)
+	w.out.write(append([]byte(Magic), Version))
+	w.index.out = &w.out
+	return w
+}
+
+func (w *Writer) spools() []*spool {
+	x := &w.index
+	return []*spool{&w.slabs.runs, &x.leaves[0].closed, &x.leaves[1].closed, &x.deviceRoots, &x.tableRoots}
+}
+
+// Declare lists a table in the file even if it gets no rows.
+func (w *Writer) Declare(schema *Schema) error {
+	_, err := w.declare(schema)
+	return err
+}
+
+func (w *Writer) declare(schema *Schema) (*plan, error) {
+	if w.closed {
+		return nil, errWriterClosed
+	}
+	p, err := w.plans.of(schema)
+	if _, known := w.numbers[p]; known || err != nil {
+		return p, err
+	}
+	if len(w.numbers) > 0 && (p.Table == "") != (len(w.tables) == 0) {
+		return nil, errors.New("tsfile: a file cannot hold both tables and tree devices")
+	}
+	if p.Table != "" {
+		if w.tables[p.Table] != nil {
+			return nil, fmt.Errorf("tsfile: the table %q has two schemas", p.Table)
+		}
+		w.tables[p.Table] = p
+	}
+	w.numbers[p], w.index.plans = uint32(len(w.numbers)), append(w.index.plans, p)
+	return p, nil
+}
+
+// Write writes rows of one device as a chunk group. Times must rise, and columns
+// holds one Column for each of the schema's fields. Groups of thousands of rows
+// make the smallest and fastest files.
+func (w *Writer) Write(schema *Schema, device DeviceID, times []int64, columns ...Column) (err error) {
+	if w.encoder == nil {
+		w.encoder = &Encoder{plans: w.plans}
+	}
+	if w.group, err = w.encoder.AppendGroup(w.group[:0], schema, device, times, columns...); err != nil {
+		return err
+	}
+	return w.Append(schema, w.group)
+}
+
+// Append writes chunk groups that an Encoder made with an equal schema. They
+// must be whole and unchanged.
+func (w *Writer) Append(schema *Schema, groups []byte) error {
+	p, err := w.declare(schema)
+	if err != nil {
+		return err
+	}
+	for len(groups) > 0 && w.out.err == nil {
+		var data, device, name, chunks []byte
+		data, groups = cutPart(groups)
+		device, groups = cutPart(groups)
+		name, groups = cutPart(groups)
+		if !bytes.Equal(device, w.device) {
+			w.series += int64(len(p.series))
+			w.device = append(w.device[:0], device...)
+		}
+		for slab := 0; slab*slabSeries < len(p.series) && w.out.err == nil; slab++ {
+			chunks, groups = cutPart(groups)
+			w.key = appendWord(appendWord(append(w.key[:0], device...), int64(slab), 32), w.out.size, 64)
+			w.value = binary.BigEndian.AppendUint32(w.value[:0], w.numbers[p])
+			w.value = append(appendIntString(w.value, name), chunks...)
+			w.out.err = w.slabs.add(w.key, w.value)
+		}
+		w.out.write(data)
+	}
+	return w.out.err
+}
+
+// Close writes the index, without which the file cannot be read, and deletes
+// any scratch files. It does not close the io.Writer.
+func (w *Writer) Close() error {
+	if w.closed {
+		return errWriterClosed
+	}
+	err := w.out.err
+	if err == nil {
+		err = w.finish()
+	}
+	return cmp.Or(err, w.Abort())
+}
+
+// Abort deletes any scratch files and leaves the file unfinished. After Close it
+// does nothing.
+func (w *Writer) Abort() (err error) {
+	w.closed = true
+	for _, s := range w.spools() {
+		err = cmp.Or(err, s.close())
+	}
+	return err
+}
+
+func (w *Writer) finish() error {
+	x, separator := &w.index, w.out.size
+	w.out.write([]byte{markerSeparator})
+	x.bloom = newBloomFilter(w.series)
+	if err := w.slabs.drain(x.add); err != nil {
+		return err
+	}
+	if err := x.finishBefore(nil); err != nil {
+		return err
+	}
+	start := w.out.size
+	w.out.write(binary.AppendUvarint(nil, uint64(x.tables)))
+	err := x.tableRoots.drain(func(name, root []byte) error {
+		w.out.write(name)
+		w.out.write(root)
+		return w.out.err
+	})
+	if err != nil {
+		return err
+	}
+	tail := binary.AppendUvarint(nil, uint64(len(w.tables)))
+	for _, name := range slices.SortedFunc(maps.Keys(w.tables), CompareNames) {
+		tail = appendTableSchema(tail, w.tables[name].Schema)
+	}
+	w.out.write(appendProperties(x.bloom.append(appendWord(tail, separator, 64))))
+	w.out.write(append(appendWord(nil, w.out.size-start, 32), Magic...))
+	if w.out.err != nil {
+		return w.out.err
+	}
+	return w.out.Flush()
+}
+
+func appendTableSchema(dst []byte, s *Schema) []byte {
+	columns := s.columns()
+	dst = binary.AppendUvarint(appendVarString(dst, s.Table), uint64(len(columns)))
+	for i, column := range columns {
+		if column.Encoding == Smallest {
+			column.Encoding = column.Type.Encodings()[0]
+		}
+		category := int64(categoryField)
+		if i < len(s.Tags) {
+			category = categoryTag
+		}
+		dst = append(appendIntString(dst, column.Name), byte(column.Type), byte(column.Encoding), byte(column.Compression))
+		const properties = 0
+		dst = appendWord(appendWord(dst, properties, 32), category, 32)
+	}
+	return dst
+}
+
+// appendProperties says, as Java does, that the file is not encrypted.
+func appendProperties(dst []byte) []byte {
+	dst = binary.AppendVarint(dst, 3)
+	for _, text := range []string{"encryptLevel", "0", "encryptType", "org.apache.tsfile.encrypt.UNENCRYPTED", "encryptKey"} {
+		dst = appendVarString(dst, text)
+	}
+	return binary.AppendVarint(dst, -1)
+}
