@@ -1,0 +1,96 @@
+package tsfile
+
+import "slices"
+
+// times decodes the page's count of times. Times rise, so no encoding has them in
+// less than a bit each, and that bounds every column of the page.
+func (d *valueDecoder) times(dst []int64, page *piecePage, e Encoding, data []byte) ([]int64, error) {
+	if page.count == 0 || page.count > 8*len(data) {
+		return dst, errDamagedAt(page.offset, "a page has fewer times than its statistics say")
+	}
+	if page.count > maxPageBytes/8 {
+		return dst, errPageTooLarge(page.offset)
+	}
+	times := Column{Ints: dst}
+	err := d.values(&times, &piecePage{storedPage: storedPage{summary: page.summary, kind: Int64, encoding: e, offset: page.offset}}, data)
+	return times.Ints, err
+}
+
+// timePage decodes the time page of an aligned device.
+func (d *valueDecoder) timePage(dst []int64, page *piecePage) ([]int64, error) {
+	data, err := d.decompress(page)
+	if err != nil {
+		return dst, err
+	}
+	return d.times(dst, page, page.encoding, data)
+}
+
+// pointPage decodes a page that has its own times. Their encoding is recorded nowhere.
+func (d *valueDecoder) pointPage(times []int64, dst *Column, page *piecePage) ([]int64, error) {
+	data, err := d.decompress(page)
+	if err != nil {
+		return times, err
+	}
+	in := cursor{data: data}
+	if times, err = d.times(times, page, TS2Diff, in.bytes(in.uvar())); err != nil {
+		return times, err
+	}
+	return times, d.values(dst, page, in.bytes(in.left()))
+}
+
+// valuePage decodes a value page of an aligned device into so many rows.
+func (d *valueDecoder) valuePage(dst *Column, page *piecePage, rows int) error {
+	data, err := d.decompress(page)
+	if err != nil {
+		return err
+	}
+	in := cursor{data: data}
+	stated, present := in.i32(), in.bytes((rows+7)/8)
+	if in.bad || stated != rows || page.count == 0 || page.count > rows {
+		return errDamagedAt(page.offset, "a page of values does not match its page of times")
+	}
+	if err := d.values(dst, page, in.bytes(in.left())); err != nil {
+		return err
+	}
+	if page.count == rows && !slices.ContainsFunc(present[:rows/8], func(b byte) bool { return b != 0xFF }) {
+		return nil
+	}
+	dst.Null = resized(dst.Null, rows)
+	count := 0
+	for row := range dst.Null {
+		bit := present[row>>3] >> (^row & 7) & 1
+		dst.Null[row] = bit == 0
+		count += int(bit)
+	}
+	switch {
+	case count != page.count:
+		return errDamagedAt(page.offset, "the nulls of a page do not match its statistics")
+	case dst.Type.IsBinary():
+		dst.Ends = spreadOverNulls(dst.Ends, dst.Null, true)
+	case dst.Type.IsFloat():
+		dst.Floats = spreadOverNulls(dst.Floats, dst.Null, false)
+	default:
+		dst.Ints = spreadOverNulls(dst.Ints, dst.Null, false)
+	}
+	return nil
+}
+
+// spreadOverNulls moves values to the rows that are not null. A null gets zero, or
+// with repeat the value before it.
+func spreadOverNulls[T any](values []T, null []bool, repeat bool) []T {
+	var zero T
+	left := len(values)
+	values = slices.Grow(values, len(null)-left)[:len(null)]
+	for row := len(null) - 1; row >= left; row-- {
+		switch {
+		case !null[row]:
+			left--
+			values[row] = values[left]
+		case repeat && left > 0:
+			values[row] = values[left-1]
+		default:
+			values[row] = zero
+		}
+	}
+	return values
+}

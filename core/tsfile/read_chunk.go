@@ -1,0 +1,103 @@
+package tsfile
+
+import (
+	"iter"
+	"strconv"
+)
+
+// maxPageBytes bounds a page, stored or decoded. Apache's pages have about 64 KiB.
+const maxPageBytes = 256 << 20
+
+// ChunkInfo is how a chunk is stored.
+type ChunkInfo struct {
+	Encoding    Encoding
+	Compression Compression
+	Bytes       int64 // with its header
+}
+
+// Chunks reads the header of each chunk of a series.
+func (r *Reader) Chunks(series SeriesInfo) iter.Seq2[ChunkInfo, error] {
+	return func(yield func(ChunkInfo, error) bool) {
+		for _, entry := range series.chunks {
+			chunk, err := r.openChunk(series.FieldInfo, entry)
+			if !yield(chunk.ChunkInfo, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// pageWalk visits the pages of a chunk.
+type pageWalk struct {
+	ChunkInfo
+	kind      Type
+	whole     summary
+	onePage   bool
+	next, end int64 // of the pages that remain
+}
+
+// storedPage locates a compressed page. A page of nulls has no size.
+type storedPage struct {
+	summary
+	kind         Type
+	encoding     Encoding
+	compression  Compression
+	offset       int64
+	stored, size int // before and after decompression
+}
+
+func (r *Reader) openChunk(field FieldInfo, entry chunkEntry) (pageWalk, error) {
+	w := pageWalk{kind: field.Type, whole: entry.summary}
+	var marker byte
+	var size int
+	var expected bool
+	start, err := r.cache.header(entry.offset, r.dataEnd, "the header of a chunk", func(in cursor) cursor {
+		marker = in.u8() &^ (maskTime | maskValue)
+		expected = string(in.varString()) == field.Name
+		size = in.uvar()
+		expected = Type(in.u8()) == field.Type && expected
+		w.Compression, w.Encoding = Compression(in.u8()), Encoding(in.u8())
+		return in
+	})
+	if err != nil {
+		return w, err
+	}
+	w.onePage, w.next, w.end = marker == markerOnePageChunk, start, start+int64(size)
+	w.Bytes = w.end - entry.offset
+	if !expected || !w.onePage && marker != markerChunk || w.end > r.dataEnd {
+		return w, errDamagedAt(entry.offset, "the index expects a chunk of "+strconv.Quote(field.Name)+" here")
+	}
+	return w, nil
+}
+
+func (w *pageWalk) done() bool { return w.next == w.end }
+
+func (w *pageWalk) nextPage(r *Reader) (page storedPage, err error) {
+	page = storedPage{kind: w.kind, encoding: w.Encoding, compression: w.Compression}
+	page.offset, err = r.cache.header(w.next, w.end, "the header of a page", func(in cursor) cursor {
+		if page.size = in.uvar(); page.size == 0 {
+			return in
+		}
+		page.stored, page.summary = in.uvar(), w.whole
+		if !w.onePage {
+			page.summary = in.statistics(w.kind)
+		}
+		return in
+	})
+	if err != nil {
+		return page, err
+	}
+	w.next = page.offset + int64(page.stored)
+	w.whole.count -= page.count
+	if w.next > w.end || (w.onePage || w.done()) && (w.whole.count != 0 || !w.done()) {
+		return page, errDamagedAt(page.offset, "the pages of a chunk do not add up to it")
+	}
+	if max(page.size, page.stored) > maxPageBytes {
+		return page, errPageTooLarge(page.offset)
+	}
+	return page, nil
+}
+
+func errPageTooLarge(offset int64) error {
+	return errUnreadable("the page at byte %d holds more than %d MB", offset, maxPageBytes>>20)
+}
