@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/gogs/chardet"
@@ -14,14 +15,14 @@ import (
 )
 
 const (
-	mostChoices = 10
+	mostChoices = 12
 
 	// noOpinion is chardet's confidence in a multi-byte encoding that merely could be.
 	noOpinion = 10
 )
 
 // usual are the encodings that a Question offers beside those that chardet names.
-var usual = []string{westernName, "windows-1250", "windows-1251", "GB18030", "Shift_JIS", "EUC-KR", "Big5", "macintosh", "IBM850"}
+var usual = []string{westernName, "windows-1250", "windows-1251", "GB18030", "Shift_JIS", "EUC-KR", "Big5", "macintosh", "IBM850", "windows-1254", "windows-1257"}
 
 // windowsTwin gives the code page that chardet reports under an ISO name when
 // it has seen no byte from 0x80 to 0x9F.
@@ -156,12 +157,12 @@ func (s sample) choose(readings []reading) *Codec {
 		best := readings[0]
 		switch {
 		case bytes.Equal(best.text, western.text):
-			if misfits*4 <= letters+signs {
+			if misfits*12 <= letters+signs || best.confidence >= 50 && misfits*2 <= letters+signs {
 				return western.Codec
 			}
 			return nil
-		case letters+misfits == 0 && best.confidence < 100:
-			// The answer rests on the ASCII words around a few signs.
+		case misfits == 0 && best.confidence < 100 && sameAccents(western.text, best.text):
+			// Only signs read otherwise, and chardet's answer rests on the words.
 		case s.isSure(readings):
 			return s.settleTwins(best)
 		default:
@@ -176,27 +177,35 @@ func (s sample) choose(readings []reading) *Codec {
 }
 
 // isSure reports whether the best reading is well ahead of all that differ
-// from it. A few words can score high by chance, so they need to score more.
+// from it. A few words can score high by chance, and lists of names score low.
 func (s sample) isSure(readings []reading) bool {
-	best, rival := readings[0], noOpinion
+	best, rival := readings[0], 0
 	for _, r := range readings[1:] {
-		if !bytes.Equal(r.text, best.text) {
+		if !bytes.Equal(r.text, best.text) && (r.confidence != noOpinion || !s.isMultiByte(r)) {
 			rival = max(rival, r.confidence)
 		}
 	}
-	characters, _ := countCharacters(best.text)
-	return characters > 10 && best.confidence >= 90 && best.confidence >= rival+20 ||
-		characters >= 60 && best.confidence >= 30 && best.confidence >= 2*rival
+	characters, bad := countCharacters(best.text)
+	if best.name == "EUC-KR" && bytes.ContainsFunc(best.text, func(r rune) bool { return unicode.Is(unicode.Han, r) }) && characters < 200 {
+		return false // Chinese reads as Hangul mixed with Han, which Korean tables seldom are
+	}
+	if s.isMultiByte(best) {
+		return characters >= 20 && bad*40 <= characters && best.confidence >= max(50, rival+20) && !amongLetters(best.text)
+	}
+	return characters > 10 && best.confidence >= max(90, 2*rival) ||
+		characters >= 60 && (best.confidence >= max(30, 2*rival) || best.confidence >= max(15, 5*rival) && !amongLetters(best.text))
 }
 
-// settleTwins prefers a Windows code page to the ISO one that reads the same,
-// and returns nil if they differ, since chardet cannot tell them apart.
+func (s sample) isMultiByte(r reading) bool { return utf8.RuneCount(r.text) < len(s.text) }
+
+// settleTwins prefers a Windows code page to the ISO one that reads the same or
+// worse, and returns nil if both could be right, since chardet cannot tell.
 func (s sample) settleTwins(best reading) *Codec {
 	twin, ok := s.read(windowsTwin[best.name], 0)
 	switch {
 	case !ok:
 		return best.Codec
-	case bytes.Equal(twin.text, best.text):
+	case bytes.Equal(twin.text, best.text), utf8.Valid(twin.text) && !utf8.Valid(best.text):
 		return twin.Codec
 	}
 	return nil

@@ -80,6 +80,8 @@ func find(name string) encoding.Encoding {
 		name = alias
 	} else if part, ok := strings.CutPrefix(bare, "iso8859"); ok && len(part) <= 2 {
 		name = "ISO-8859-" + part
+	} else if page, ok := strings.CutPrefix(bare, "windows"); ok {
+		name = "windows-" + page
 	}
 	spellings := []string{name, bare}
 	for _, index := range []func(string) (encoding.Encoding, error){ianaindex.IANA.Encoding, htmlindex.Get} {

@@ -51,7 +51,8 @@ func isUTF16(head []byte, low int) bool {
 			swapped++
 		}
 	}
-	enough := ascii*4 >= units*3 || breaks > 0 && ascii*3 >= units || breaks > 1 && ascii*50 >= units && !isASCII(head)
+	otherScript := breaks > 1 && ascii*50 >= units && (!isASCII(head) || looksBinary(head))
+	enough := ascii*4 >= units*3 || breaks > 0 && ascii*3 >= units || otherScript
 	return ascii >= 2 && enough && ascii > 3*swapped && controls*50 <= ascii && breaks*8 >= bytes.Count(head, []byte{'\n'})
 }
 

@@ -1,6 +1,7 @@
 package charset
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 )
@@ -25,9 +26,37 @@ func westernFit(text []byte) (letters, signs, misfits int) {
 	return letters, signs, misfits
 }
 
+// sameAccents reports whether another reading has a Western one's accented letters.
+func sameAccents(western, other []byte) bool {
+	others := bytes.Runes(other)
+	for i, r := range bytes.Runes(western) {
+		if isAccented(r) && (i >= len(others) || others[i] != r) {
+			return false
+		}
+	}
+	return true
+}
+
+// amongLetters reports whether most characters past ASCII follow an ASCII
+// letter, as accents do and the characters of other scripts do not.
+func amongLetters(text []byte) bool {
+	lead, last := 0, ' '
+	for _, r := range string(text) {
+		switch {
+		case r < unicode.MaxASCII:
+		case isPlain(last):
+			lead++
+		default:
+			lead--
+		}
+		last = r
+	}
+	return lead > 0
+}
+
 // isAccented leaves out Icelandic's letters, whose bytes are Turkish more often.
 func isAccented(r rune) bool {
-	return 'À' <= r && r <= 'ü' && !strings.ContainsRune("×÷ÐÝÞð", r) || r == 'œ'
+	return 'À' <= r && r <= 'ü' && !strings.ContainsRune("×÷ÐÝÞð", r) || r == 'œ' || r == 'š' || r == 'ž'
 }
 
 func isPlain(r rune) bool { return r < unicode.MaxASCII && unicode.IsLetter(r) }
@@ -40,6 +69,8 @@ func letterFits(around []rune) bool {
 	switch {
 	case unicode.IsUpper(r) && unicode.IsLower(before), r == 'ì' && isWordy(after):
 		return false
+	case r == 'œ' && !strings.ContainsRune("uie", after), (r == 'è' || r == 'È') && !isWordy(before) && isWordy(after) && after != 'r' && after != 'v':
+		return false // Polish ś and Czech č
 	case isAccented(before):
 		return pairFits(around[0], before, r, after)
 	case isAccented(after):
