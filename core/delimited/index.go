@@ -70,7 +70,7 @@ records:
 			}
 			slot, start, width = slot+stride, at+1, width+1
 		}
-		if at == pos || inner > 0 && slot < lastColumn {
+		if at == pos || inner > 0 && (slot < lastColumn || r.layout.OneLine) {
 			break
 		}
 		for slot < lastColumn {

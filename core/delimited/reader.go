@@ -15,6 +15,8 @@ type Layout struct {
 	Ragged bool
 	// Whole fills Batch.Whole, as Commons CSV prints a record.
 	Whole bool
+	// OneLine rejects a line whose quote does not close on it.
+	OneLine bool
 }
 
 // Reader is the table.Reader for delimited text.
@@ -112,8 +114,9 @@ func (r *Reader) Next(batch *table.Batch) (bool, error) {
 // takeRecord makes a row, a fault or nothing of the scanner's record.
 func (r *Reader) takeRecord() error {
 	block := r.block
-	if r.Kind == Row && r.Width != r.width && r.Spanning == 1 && r.commons == nil && r.swallowsRows() {
-		r.Kind = Row
+	if r.layout.OneLine && r.Lines > 1 {
+		r.broken(Unclosed, r.Start)
+	} else if r.Kind == Row && r.Width != r.width && r.Spanning == 1 && r.commons == nil && r.swallowsRows() {
 		r.broken(Unclosed, r.Opened)
 	}
 	switch {
@@ -230,8 +233,7 @@ func (r *Reader) Resync(data []byte) int {
 	probe.reset(data[:len(data):len(data)], false, len(data))
 	first, line := -1, 0
 	for range candidates {
-		probe.Start, probe.view, probe.viewEnd = line, probe.input, false
-		if probe.endWithLine(Blank, line); probe.Kind != Blank {
+		if probe.skipLine(line); probe.Kind != Blank {
 			break
 		}
 		if line = probe.End; first < 0 {

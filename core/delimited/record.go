@@ -140,6 +140,12 @@ func (s *scanner) endWithLine(kind Kind, pos int) {
 	s.end(pos)
 }
 
+// skipLine takes the line at pos as a Blank record, whatever it holds.
+func (s *scanner) skipLine(pos int) {
+	s.Start, s.Lines, s.view, s.viewEnd = pos, 0, s.input, s.final
+	s.endWithLine(Blank, pos)
+}
+
 func (s *scanner) ranOut() {
 	s.Kind, s.End = incomplete, len(s.view)
 	if len(s.view) < len(s.input) {

@@ -59,6 +59,12 @@ func (w *Writer) AppendHead(dst []byte) []byte {
 	return w.endRow(dst, start)
 }
 
+// AppendRecord appends one row of CSV.
+func AppendRecord(dst []byte, cells []string) []byte {
+	w := Writer{delimiter: ",", header: cells, special: firstBytes("\r", "\n", `"`, ",")}
+	return w.AppendHead(dst)
+}
+
 // Joiner is zero: each row ends with its own line end.
 func (w *Writer) Joiner() int { return 0 }
 

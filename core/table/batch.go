@@ -60,6 +60,11 @@ type RowFault struct {
 	Problem *Problem
 }
 
+// Reset empties the Batch for the next rows, and keeps its memory.
+func (b *Batch) Reset(explain bool) {
+	*b = Batch{Columns: b.Columns[:0], Dropped: b.Dropped[:0], Faults: b.Faults[:0], Lines: b.Lines[:0], Explain: explain}
+}
+
 // IsDropped reports whether the row was rejected or filtered out.
 func (b *Batch) IsDropped(row int) bool { return len(b.Dropped) != 0 && b.Dropped[row] }
 

@@ -1,0 +1,198 @@
+package core
+
+import (
+	"encoding/json/v2"
+
+	"rowmill/core/block"
+	"rowmill/core/storage"
+	"rowmill/core/table"
+)
+
+// Remote is a pool of Helpers in other memories, such as Web Workers.
+type Remote interface {
+	// Ready returns how many Helpers can take Orders. It is called only when
+	// there is enough work for them, so it may start them.
+	Ready() int
+	// Run has a Helper carry out an Order, and appends its answer to dst. It is
+	// called from several goroutines at once.
+	Run(order Order, dst []byte) ([]byte, error)
+}
+
+// Order is a block for a Helper.
+type Order struct {
+	// Plan is the same for many Orders, and then so is PlanID.
+	PlanID int
+	Plan   []byte
+	Task   []byte
+	// Data is the block. If it is nil, the Helper's host reads Size bytes at
+	// Offset from the Job's input of that index.
+	Data   []byte
+	Input  int
+	Offset int64
+	Size   int
+}
+
+// Helper carries out Orders, one at a time.
+type Helper struct {
+	plan   *block.Plan
+	worker block.Worker
+	result block.Result
+}
+
+// Run returns the answer to an Order, which is valid until the next call. An
+// empty plan means the last one. The spare capacity of data is borrowed too.
+func (h *Helper) Run(plan, task, data []byte) ([]byte, error) {
+	if len(plan) > 0 {
+		h.plan = new(block.Plan)
+		if err := json.Unmarshal(plan, h.plan); err != nil {
+			return nil, err
+		}
+	}
+	var todo block.Task
+	if err := json.Unmarshal(task, &todo); err != nil {
+		return nil, err
+	}
+	h.worker.Run(h.plan, todo, data, &h.result)
+	return h.result.Pack()
+}
+
+// crew converts blocks, on goroutines or on a Remote. Its methods are for the
+// coordinator's goroutine.
+type crew struct {
+	workers chan *block.Worker
+	remote  Remote
+	free    []*slot
+
+	sent     *block.Plan // the last Plan that went to the Remote
+	sentID   int
+	sentJSON []byte
+}
+
+// slot holds one block from its reading to its commit.
+type slot struct {
+	plan *block.Plan
+	task block.Task
+	data []byte
+	// If from is set, data is still to be read from it.
+	from   *storage.Random
+	input  int
+	offset int64
+	size   int
+
+	result block.Result
+	done   chan error
+}
+
+func newCrew(resources Resources) *crew {
+	c := &crew{workers: make(chan *block.Worker, resources.Workers), remote: resources.Remote}
+	for range resources.Workers {
+		c.workers <- new(block.Worker)
+	}
+	return c
+}
+
+// helpers counts the Remote's Helpers, for work that is large or not.
+func (c *crew) helpers(large bool) int {
+	if c.remote == nil || !large {
+		return 0
+	}
+	return c.remote.Ready()
+}
+
+// depth is how many blocks under way keep reading, converting and writing busy.
+func (c *crew) depth(large bool) int { return 2*max(c.helpers(large), cap(c.workers)) + 1 }
+
+func (c *crew) take(plan *block.Plan) *slot {
+	if len(c.free) == 0 {
+		c.free = append(c.free, &slot{done: make(chan error, 1)})
+	}
+	s := c.free[len(c.free)-1]
+	c.free = c.free[:len(c.free)-1]
+	s.plan, s.task, s.data, s.from = plan, block.Task{}, s.data[:0], nil
+	return s
+}
+
+// release frees a slot, but keeps no buffers that a huge record has grown.
+func (c *crew) release(s *slot) {
+	if cap(s.data) < 16<<20 {
+		c.free = append(c.free, s)
+	}
+}
+
+// start converts a block in the background; its slot's done says when.
+func (c *crew) start(s *slot, large bool) {
+	if c.helpers(large) == 0 {
+		go func() { s.done <- c.convert(s, nil) }()
+		return
+	}
+	order, err := c.order(s)
+	if err != nil {
+		s.done <- err
+		return
+	}
+	go func() {
+		packed, err := c.remote.Run(order, s.result.Output[:0])
+		if err == nil {
+			err = s.result.Unpack(packed)
+		}
+		s.done <- err
+	}()
+}
+
+// convert reads and converts a block here, on a given Worker or the next free one.
+func (c *crew) convert(s *slot, worker *block.Worker) (err error) {
+	if s.from != nil {
+		if s.data, _, err = s.from.Read(s.data[:0], s.offset, s.size); err != nil {
+			return err
+		}
+	}
+	if worker == nil {
+		worker = <-c.workers
+		defer func() { c.workers <- worker }()
+	}
+	worker.Run(s.plan, s.task, s.data, &s.result)
+	return nil
+}
+
+func (c *crew) order(s *slot) (order Order, err error) {
+	if s.plan != c.sent {
+		if c.sentJSON, err = json.Marshal(s.plan); err != nil {
+			return order, table.AsProblem(err, table.Bug)
+		}
+		c.sent, c.sentID = s.plan, c.sentID+1
+	}
+	order = Order{PlanID: c.sentID, Plan: c.sentJSON, Input: s.input, Offset: s.offset, Size: s.size}
+	if s.from == nil {
+		order.Data = s.data[:len(s.data):len(s.data)]
+		if order.Data == nil {
+			order.Data = []byte{}
+		}
+	}
+	order.Task, err = json.Marshal(s.task)
+	return order, err
+}
+
+// encoders is the table.Pool on which a series.Builder encodes.
+type encoders struct {
+	crew  *crew
+	plan  *block.Plan
+	large bool
+}
+
+func (e *encoders) Depth() int { return e.crew.depth(e.large) - 1 }
+
+func (e *encoders) Start(task []byte) func([]byte) ([]byte, error) {
+	s := e.crew.take(e.plan)
+	own := s.data
+	s.task.Encode, s.data = true, task
+	e.crew.start(s, e.large)
+	return func(dst []byte) ([]byte, error) {
+		err := <-s.done
+		s.data = own
+		defer e.crew.release(s)
+		if err == nil && s.result.Failure != nil {
+			err = s.result.Failure
+		}
+		return append(dst, s.result.Output...), err
+	}
+}

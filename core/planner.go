@@ -1,0 +1,215 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"rowmill/core/block"
+	"rowmill/core/recipe"
+	"rowmill/core/table"
+	"rowmill/core/table/parse"
+)
+
+// planner plans the inputs that merge into one result. It works from a sample
+// of each, and reads all of them only when the sample cannot settle something.
+type planner struct {
+	*job
+	inputs []*input
+	table  string // names the result, if a TsFile's tables give one each
+
+	found *block.Findings
+	// complete is the furthest goal for which found covers all of the inputs.
+	complete block.Goal
+	sample   table.Batch // of the chosen columns, for finding a TsFile's roles
+	// collisions are rows that the tags chosen so far did not tell apart.
+	collisions table.Batch
+
+	// What settle decides.
+	guesses     []table.Guess
+	conventions parse.Conventions
+	columns     []column
+	tsfile      recipe.TsFile
+	tagsGuessed bool
+}
+
+// unsettled is an error that a survey of all the input might remove.
+type unsettled struct {
+	error
+	goal block.Goal
+}
+
+func (u unsettled) Unwrap() error { return u.error }
+
+// planners returns one for all inputs, or one for each table if a TsFile has several.
+func (j *job) planners() []*planner {
+	var all []*planner
+	byTable := len(j.inputs) > len(j.Inputs)
+	for _, in := range j.inputs {
+		name := ""
+		if byTable {
+			name = in.table
+		}
+		i := slices.IndexFunc(all, func(p *planner) bool { return p.table == name })
+		if i < 0 {
+			i, all = len(all), append(all, &planner{job: j, table: name, found: block.NewFindings()})
+		}
+		all[i].inputs = append(all[i].inputs, in)
+	}
+	return all
+}
+
+// plan gives each input a Plan to convert by.
+func (p *planner) plan() error {
+	for {
+		err := p.settle()
+		open, ok := errors.AsType[unsettled](err)
+		if !ok || p.quick || p.complete >= open.goal {
+			return err
+		}
+		if err := p.surveyAll(open.goal, nil); err != nil {
+			return err
+		}
+	}
+}
+
+func (p *planner) settle() error {
+	p.guesses, p.columns = nil, nil
+	if err := p.settleInputs(); err != nil {
+		return err
+	}
+	fronts, err := p.compileFronts()
+	if err == nil {
+		err = p.chooseColumns(fronts)
+	}
+	if err != nil && p.hasJSON() {
+		return unsettled{err, block.SurveyInput} // the name may be a key that comes late
+	} else if err != nil {
+		return err
+	}
+	if p.infers() {
+		if err := p.sampleOutputs(); err != nil {
+			return err
+		}
+	}
+	err = p.settleOutputs()
+	if problem, ok := errors.AsType[*Problem](err); ok && (problem.Kind == table.Question || p.hasJSON()) {
+		return unsettled{err, block.SurveyOutputs}
+	}
+	return err
+}
+
+func (p *planner) hasJSON() bool {
+	return slices.ContainsFunc(p.inputs, func(in *input) bool { return in.json != nil })
+}
+
+func (p *planner) toTsFile() bool { return p.Recipe.Output.Format == "tsfile" }
+
+// infers reports whether the written columns depend on their values.
+func (p *planner) infers() bool {
+	return p.toTsFile() || slices.ContainsFunc(p.columns, func(c column) bool { return c.open || c.expands })
+}
+
+// revise gives each input a changed copy of its Plan.
+func (p *planner) revise(change func(in *input, plan *block.Plan) error) error {
+	for _, in := range p.inputs {
+		plan := *in.plan
+		if err := change(in, &plan); err != nil {
+			return inFile(err, in.name)
+		}
+		in.plan = &plan
+	}
+	return nil
+}
+
+// settleInputs finds the columns that are read and how declared types are spelled.
+func (p *planner) settleInputs() error {
+	sampled := p.complete >= block.SurveyInput
+	if !sampled && p.hasJSON() {
+		if err := p.startPlans(); err != nil {
+			return err
+		}
+		if err := p.surveySample(block.SurveyInput, nil); err != nil {
+			return err
+		}
+	}
+	if err := p.startPlans(); err != nil {
+		return err
+	}
+	open := func(typed block.Typed) bool { return typed.Spec.Open() }
+	if !slices.ContainsFunc(p.inputs, func(in *input) bool { return slices.ContainsFunc(in.plan.Declared, open) }) {
+		return nil
+	}
+	if !sampled || len(p.found.Declared) == 0 {
+		if err := p.surveySample(block.SurveyInput, nil); err != nil {
+			return err
+		}
+	}
+	err := p.revise(func(in *input, plan *block.Plan) error {
+		plan.Declared = slices.Clone(plan.Declared)
+		for i, typed := range plan.Declared {
+			if !open(typed) {
+				continue
+			}
+			name := in.columns[typed.Column].Name
+			spec, guesses, err := parse.Settle(name, typed.Spec, p.found.Declared[name], p.conventions)
+			if err != nil {
+				return err
+			}
+			plan.Declared[i].Spec, p.guesses = spec, append(p.guesses, guesses...)
+		}
+		return nil
+	})
+	if err != nil {
+		return unsettled{err, block.SurveyInput}
+	}
+	return nil
+}
+
+// startPlans gives each input a Plan that reads it and knows its declared types.
+func (p *planner) startPlans() error {
+	r := p.Recipe
+	r.OnError, r.Values.Zone = p.onError(), cmp.Or(r.Values.Zone, p.Zone)
+	closed := len(r.Select) > 0 && recipe.Is(r.FillMissing) && !hasExpressions(&r)
+	keys := slices.Sorted(maps.Keys(p.found.Keys))
+	if closed {
+		keys = slices.Compact(slices.Sorted(slices.Values(r.Select)))
+	}
+	if len(keys) > table.MaxColumns {
+		return table.Errorf(table.Limit, "the records have more keys than the limit of %d columns", table.MaxColumns)
+	}
+	for _, in := range p.inputs {
+		if in.json != nil {
+			in.labels, in.columns = keys, table.TextSchema(keys)
+		}
+		r.Input = in.settings
+		plan := &block.Plan{
+			Recipe: r, Name: in.name, Now: p.now, MaxRecord: p.Resources.RecordBytes,
+			Columns: in.columns, JSON: in.json, Closed: closed,
+		}
+		if in.archive != nil {
+			plan.Series = &in.shape
+		}
+		var err error
+		if p.conventions, err = plan.Conventions(); err != nil {
+			return err
+		}
+		in.plan = plan
+		if plan.Declared, err = p.declaredTypes(in); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *planner) compileFronts() (fronts []*block.Front, err error) {
+	for _, in := range p.inputs {
+		front, err := block.NewFront(in.plan)
+		if err != nil {
+			return nil, err
+		}
+		in.needsLines, fronts = front.Needs.Lines, append(fronts, front)
+	}
+	return fronts, nil
+}

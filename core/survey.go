@@ -1,0 +1,140 @@
+package core
+
+import (
+	"slices"
+
+	"rowmill/core/block"
+	"rowmill/core/table"
+)
+
+// sampleEnd is the offset up to which an input's records are its sample.
+func sampleEnd(in *input) int64 {
+	return in.start.offset + int64(min(max(headBytes, 512*len(in.columns)), 4<<20))
+}
+
+// survey runs a pass over an input that only gathers findings.
+func (p *planner) survey(in *input, goal block.Goal, prepare func(*pass)) (*pass, error) {
+	usual := in.plan
+	plan := *usual
+	plan.Goal, in.plan = goal, &plan
+	defer func() {
+		restored := *usual
+		restored.Recipe.Input.Encoding, in.plan = in.settings.Encoding, &restored
+	}()
+	run := p.newPass(in, func(result *block.Result) error {
+		if result.Findings != nil {
+			p.found.Merge(result.Findings)
+		}
+		if len(p.found.Keys) > table.MaxColumns {
+			return table.Errorf(table.Limit, "the records have more keys than the limit of %d columns", table.MaxColumns)
+		}
+		return nil
+	})
+	prepare(run)
+	return run, run.run()
+}
+
+// forget drops the evidence that a survey is about to gather again.
+func (p *planner) forget(goal block.Goal) {
+	if goal == block.SurveyInput {
+		clear(p.found.Declared)
+	} else {
+		clear(p.found.Open)
+	}
+}
+
+// surveySample surveys the start of each input.
+func (p *planner) surveySample(goal block.Goal, watch block.Watcher) error {
+	known, whole := p.found, true
+	if p.complete >= goal && (goal == block.SurveyOutputs || len(known.Declared) > 0) {
+		p.found = block.NewFindings() // only the watcher has anything to learn
+		defer func() { p.found = known }()
+	}
+	p.forget(goal)
+	for _, in := range p.inputs {
+		run, err := p.survey(in, goal, func(run *pass) {
+			if run.until = sampleEnd(in); watch != nil {
+				run.watcher = &block.Worker{Watch: watch}
+			}
+		})
+		if err != nil {
+			return err
+		}
+		whole = whole && run.ended
+	}
+	if whole {
+		p.complete = max(p.complete, goal)
+	}
+	return nil
+}
+
+// sampleOutputs surveys the chosen columns' sample, and keeps its rows if a
+// TsFile's roles are still to be found.
+func (p *planner) sampleOutputs() error {
+	const mostCells = 1 << 20
+	if roles := p.Recipe.TsFile; !p.toTsFile() || roles.Time != "" && roles.Tags != nil {
+		if p.complete >= block.SurveyOutputs {
+			return nil
+		}
+		return p.surveySample(block.SurveyOutputs, nil)
+	}
+	p.sample = table.Batch{Columns: make([]table.Column, len(p.columns))}
+	for i, c := range p.columns {
+		p.sample.Columns[i].Reset(c.field)
+		p.sample.Columns[i].Name = c.name
+	}
+	return p.surveySample(block.SurveyOutputs, func(stage block.Stage, b *table.Batch) bool {
+		if stage == block.AsChosen && p.sample.Rows*len(p.columns) < mostCells {
+			appendRows(&p.sample, b, 0, b.Rows)
+		}
+		return true
+	})
+}
+
+// appendRows copies a range of rows, but not dropped ones, to a Batch that owns its columns.
+func appendRows(dst, src *table.Batch, from, to int) {
+	for i := len(dst.Columns); i < len(src.Columns); i++ {
+		dst.Columns = append(dst.Columns, table.Column{})
+		dst.Columns[i].Reset(src.Columns[i].Field)
+	}
+	for row := from; row < to; row++ {
+		if src.IsDropped(row) {
+			continue
+		}
+		for i := range src.Columns {
+			dst.Columns[i].AppendFrom(&src.Columns[i], row)
+		}
+		dst.Rows++
+	}
+}
+
+// surveyAll surveys the whole of each input. Where only new keys are sought,
+// it may resume a pass that has seen all the keys before its position.
+func (p *planner) surveyAll(goal block.Goal, resume *pass) error {
+	inputs := p.inputs
+	if resume != nil {
+		inputs = inputs[slices.Index(inputs, resume.in):]
+	} else {
+		p.forget(goal)
+	}
+	for _, in := range inputs {
+		_, err := p.survey(in, goal, func(run *pass) {
+			if run.phase = "surveying"; resume != nil && in == resume.in {
+				run.at = resume.at
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	p.complete = max(p.complete, goal)
+	return nil
+}
+
+// surpriseGoal is the survey that finds every late fact.
+func (p *planner) surpriseGoal() block.Goal {
+	if p.infers() {
+		return block.SurveyOutputs
+	}
+	return block.SurveyInput
+}
