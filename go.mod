@@ -2,6 +2,8 @@ module rowmill
 
 go 1.27
 
+toolchain go1.27.3
+
 require (
 	github.com/evanw/esbuild v0.28.2 // indirect
 	github.com/gogs/chardet v0.0.0-20211120154057-b7413eaefb8f // indirect

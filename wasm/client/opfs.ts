@@ -1,0 +1,110 @@
+import type { Lent } from "./engine.ts";
+import { BlobStorage, type Storage, type StoredFile } from "./storage.ts";
+
+/** Each job has a folder in this one, and holds a Web Lock of the same name while it needs it. */
+const ROOT = "rowmill-jobs";
+
+async function jobFolders(): Promise<FileSystemDirectoryHandle> {
+  return (await navigator.storage.getDirectory()).getDirectoryHandle(ROOT, { create: true });
+}
+
+/** A job's claim on its folder, made on the thread that outlives its worker. */
+export class Claim {
+  readonly folder = `${Date.now()}-${Math.random().toString(36).slice(2)}`;
+  #unlock: (() => void) | undefined;
+
+  /** Keeps other tabs' sweeps away from the folder. */
+  hold(): Promise<void> {
+    return new Promise((held, failed) => {
+      navigator.locks
+        .request(`${ROOT}/${this.folder}`, () => {
+          held();
+          return new Promise<void>((unlock) => {
+            this.#unlock = unlock;
+          });
+        })
+        .catch(failed);
+    });
+  }
+
+  /** Deletes the folder. A terminated worker's handles take a moment to close. */
+  async release(): Promise<void> {
+    const unlock = this.#unlock;
+    if (!unlock) return;
+    this.#unlock = undefined;
+    for (let wait = 25; wait < 8000 && !(await removeFolder(this.folder)); wait *= 2) {
+      await new Promise((later) => setTimeout(later, wait));
+    }
+    unlock();
+  }
+}
+
+async function removeFolder(name: string): Promise<boolean> {
+  try {
+    await (await jobFolders()).removeEntry(name, { recursive: true });
+    return true;
+  } catch (error) {
+    return (
+      (error as Error).name !== "NoModificationAllowedError" && (error as Error).name !== "InvalidModificationError"
+    );
+  }
+}
+
+/** Deletes the folders that no living tab holds, unless `spare` says to wait. */
+export async function sweep(spare: (folder: string) => boolean = () => false): Promise<void> {
+  const folders = await jobFolders().catch(() => undefined);
+  for await (const name of folders?.keys() ?? []) {
+    if (spare(name)) continue;
+    await navigator.locks.request(`${ROOT}/${name}`, { ifAvailable: true }, (lock) => lock && removeFolder(name));
+  }
+}
+
+/**
+ * A job's folder in the origin's private file system, for a worker. Where that
+ * is refused, as from file:// or in a private window, the files are Blobs.
+ */
+export function openFolder(claim: () => Promise<string>): Storage {
+  let opened: Promise<Storage> | undefined;
+  const open = async (): Promise<Storage> => {
+    try {
+      const folders = await jobFolders();
+      return new OpfsStorage(await folders.getDirectoryHandle(await claim(), { create: true }));
+    } catch {
+      return new BlobStorage();
+    }
+  };
+  const storage = () => {
+    opened ??= open();
+    return opened;
+  };
+  return {
+    create: async (name) => (await storage()).create(name),
+    remove: async (name) => (await storage()).remove(name),
+    blob: async (name) => (await storage()).blob(name),
+  };
+}
+
+class OpfsStorage implements Storage {
+  constructor(private readonly folder: FileSystemDirectoryHandle) {}
+
+  async create(name: string): Promise<StoredFile> {
+    const handle = await (await this.folder.getFileHandle(name, { create: true })).createSyncAccessHandle();
+    return {
+      read: (into: Lent, at: number) => handle.read(into(), { at }),
+      write: (bytes: Lent, at: number) => {
+        const written = handle.write(bytes(), { at });
+        if (written !== bytes().length) throw new DOMException("a write fell short", "QuotaExceededError");
+        return written;
+      },
+      close: () => handle.close(),
+    };
+  }
+
+  remove(name: string): Promise<void> {
+    return this.folder.removeEntry(name);
+  }
+
+  async blob(name: string): Promise<Blob> {
+    return (await this.folder.getFileHandle(name)).getFile();
+  }
+}

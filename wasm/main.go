@@ -1,0 +1,91 @@
+//go:build js && wasm
+
+// Command wasm is the bridge between JavaScript and the engine. It carries
+// chunks, requests and errors across, and decides nothing. The other side is
+// client/engine.ts.
+package main
+
+import (
+	"context"
+	"encoding/json/v2"
+	"slices"
+	"syscall/js"
+
+	"rowmill/core"
+	"rowmill/core/block"
+	"rowmill/core/table"
+)
+
+func main() {
+	exports := js.Global().Get("rowmill")
+	for name, function := range map[string]func([]js.Value) any{
+		"start": start, "cancel": cancel, "settle": settle, "lend": lend, "help": help,
+	} {
+		exports.Set(name, js.FuncOf(func(_ js.Value, args []js.Value) any { return function(args) }))
+	}
+	select {}
+}
+
+// answer is the JSON that ends a call.
+type answer struct {
+	Result  any           `json:"result,omitzero"`
+	Problem *core.Problem `json:"problem,omitzero"`
+	Message string        `json:"message,omitzero"` // the Problem as one sentence
+}
+
+var cancelCall context.CancelFunc = func() {}
+
+// start(method, request, host) begins a call, which ends by calling host.finish.
+func start(args []js.Value) any {
+	method, request, h := args[0].String(), args[1].String(), host{args[2]}
+	var ctx context.Context
+	ctx, cancelCall = context.WithCancel(context.Background())
+	go func() {
+		var a answer
+		defer func() {
+			if cause := recover(); cause != nil {
+				a = answer{Problem: block.Crashed(cause)}
+			}
+			text, err := json.Marshal(a, lenient)
+			if err != nil {
+				text, _ = json.Marshal(answer{Problem: block.Crashed(err)})
+			}
+			h.Call("finish", string(text))
+		}()
+		if result, err := call(ctx, method, request, h); err != nil {
+			a.Problem = table.AsProblem(err, table.BadSetting)
+			a.Message = a.Problem.Error()
+		} else {
+			a.Result = result
+		}
+	}()
+	return nil
+}
+
+func cancel([]js.Value) any {
+	cancelCall()
+	return nil
+}
+
+// The state of an instance that works as a Helper.
+var (
+	helper core.Helper
+	lent   []byte
+)
+
+// lend(size) returns the address at which to put the next Order's bytes.
+func lend(args []js.Value) any {
+	size := args[0].Int()
+	lent = slices.Grow(lent[:0], size+size/4)[:size] // the spare capacity is for unescaping
+	return address(lent)
+}
+
+// help(plan, task) carries out an Order on the lent bytes, and returns the
+// address and size of its answer, or a message.
+func help(args []js.Value) any {
+	packed, err := helper.Run([]byte(args[0].String()), []byte(args[1].String()), lent)
+	if err != nil {
+		return err.Error()
+	}
+	return []any{address(packed), len(packed)}
+}
