@@ -11,6 +11,9 @@
 // An empty line ends each file's rows. A row has "time", then its tags or "device", then its
 // fields, without nulls. Integers are exact, DATE is "2021-03-04", BLOB is "0x00ff", and floats
 // that JSON lacks are "NaN", "Infinity" and "-Infinity".
+//
+// Apache's table query has a fault: a field that is all null in the first chunk that it reads of a
+// device comes back null in the later chunks too. A --since past that chunk shows the values.
 
 import java.io.*;
 import java.nio.charset.StandardCharsets;

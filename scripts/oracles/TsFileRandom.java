@@ -4,8 +4,8 @@
 //
 // For each N below COUNT it writes FOLDER/N.tsfile, and FOLDER/N.jsonl with the rows that it gave
 // the writer, in the shape that TsFileDump prints. Files take turns to be a table, an aligned tree
-// and a tree that is not aligned, and each 18 of them cover those with every compression. Every
-// file has a field for each pair of type and encoding, small pages and several flushes.
+// and a tree that is not aligned, and also turns at the six compressions, so that 18 cover every pair.
+// Every file has a field for each pair of type and encoding, small pages and two flushes.
 
 import java.io.*;
 import java.nio.charset.StandardCharsets;
@@ -44,7 +44,7 @@ public class TsFileRandom {
       TSFileDescriptor.getInstance().getConfig().setMaxNumberOfPointsInPage(20 + random.nextInt(300));
       try (TsFileWriter file = new TsFileWriter(new File(args[0], n + ".tsfile"));
           PrintWriter rows = new PrintWriter(new File(args[0], n + ".jsonl"), StandardCharsets.UTF_8)) {
-        write(file, rows, n % 3 == 0, n % 3 == 1, CompressionType.valueOf(COMPRESSIONS[n / 3 % 6]));
+        write(file, rows, n % 3 == 0, n % 3 == 1, CompressionType.valueOf(COMPRESSIONS[(n + n / 6 * 2) % 6]));
       }
     }
   }
