@@ -42,6 +42,7 @@ func New(spec Spec, c Conventions) (*Parser, error) {
 	case spec.Type == table.Geometry || spec.Type == table.Map:
 		err = table.Errorf(table.BadSetting, "a column cannot be read as a %s", spec.Type)
 	case spec.Type == table.List:
+		p.spec.Separator = cmp.Or(spec.Separator, ";")
 		p.items, err = New(spec.item(), c)
 	case spec.Variant == variantByte:
 		p.limit = math.MaxInt8

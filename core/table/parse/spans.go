@@ -56,8 +56,8 @@ func (p *Parser) appendItems(items *table.Column, cell []byte) ([]byte, fault) {
 	for separator, more := []byte(p.spec.Separator), true; more; {
 		var item []byte
 		item, cell, more = bytes.Cut(cell, separator)
-		if why := p.items.appendItem(items, item); why != fits || len(separator) == 0 {
-			return item, max(why, notType)
+		if why := p.items.appendItem(items, item); why != fits {
+			return item, why
 		}
 	}
 	return nil, fits
