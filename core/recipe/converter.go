@@ -45,7 +45,7 @@ type Slice struct {
 type Check struct {
 	// Kind is "not-null", "on-globe" (a geometry lies within ±180 and ±90) or
 	// "date-range" (a date lies from 1970 to Until).
-	Kind   string `json:"kind"`
+	Kind   string `json:"kind" takes:"not-null|on-globe|date-range"`
 	Output string `json:"output"`
 	// Until is the first millisecond past a date-range.
 	Until int64 `json:"until,omitzero"`
