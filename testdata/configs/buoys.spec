@@ -1,0 +1,1 @@
+label:String,seen:Date,*spot:Point:srid=4326
