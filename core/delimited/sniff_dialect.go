@@ -237,6 +237,9 @@ func (t *dialectTrial) splitsATable() bool {
 	first, delimiter := &rows[0], *t.settings.Delimiter
 	even := countSniffed(rows, func(r *sniffedRow) bool { return r.width == t.width || r.hashed() })
 	regular := even*10 >= len(rows)*9
+	if delimiter == " " && first.quoted == first.width && first.width == t.width-1 {
+		return even*10 >= (len(rows)-1)*9 // R names every column but that of the row names
+	}
 	if delimiter == ":" || delimiter == " " {
 		return regular && first.width == t.width && len(rows) > 1 && t.weakDelimiterHolds(rows)
 	}

@@ -10,7 +10,7 @@ type columnProfile struct {
 	shapes [shapedColumns]cellShape // typed, or else emptyShape
 	typed  int                      // how many are
 	// Each of these has a bit for a column.
-	pure      uint64 // typed without exception
+	pure      uint64 // typed with hardly an exception
 	someYears uint64
 	allYears  uint64
 	stepped   bool // most rows count in even steps
@@ -33,10 +33,10 @@ func newColumnProfile(rows []sniffedRow) *columnProfile {
 	for column, count := range counts {
 		most := slices.Max(count[numberShape:])
 		others := count[textShape] + count[numberShape] + count[momentShape] + count[truthShape] - most
-		if most > others {
+		if most > 0 && most >= others {
 			p.shapes[column] = numberShape + cellShape(slices.Index(count[numberShape:], most))
 			p.typed++
-			if others == 0 {
+			if others*50 <= most {
 				p.pure |= 1 << column
 			}
 		}

@@ -113,14 +113,27 @@ func (s *titleSearch) headerAbove(data int) int {
 
 // mayBeTableRows reports whether the rows above a likely header could just as
 // well be the header or thin rows of data, with words for values in the next.
+// The more they are like rows, the more convincing the header has to be.
 func (s *titleSearch) mayBeTableRows(header int) bool {
-	like, unlike := s.columns.compare(&s.rows[header])
-	if like != 0 && countSniffed(s.rows[:header], s.columns.holds) > 0 {
-		return true
-	}
-	top := &s.rows[0]
-	return header == 1 && !s.rows[1].afterBlank && top.filled > 0 && !top.wordy(1) &&
-		top.width == s.width && bits.OnesCount64(unlike) < 2
+	row := &s.rows[header]
+	like, unlike := s.columns.compare(row)
+	clean := like == 0 && !row.echoes
+	complete := clean && row.filled >= s.used-1
+	convincing := like == 0 && (bits.OnesCount64(unlike) > 1 || row.afterBlank && row.filled > 2)
+	titled := countSniffed(s.rows[:header], func(r *sniffedRow) bool { return r.filled > 0 }) > 0
+	return slices.ContainsFunc(s.rows[:header], func(above sniffedRow) bool {
+		switch {
+		case above.width != s.width:
+			return false
+		case above.filled == 0:
+			return !titled && !complete
+		case s.columns.holds(&above):
+			return !complete || !convincing
+		case above.filled > 1:
+			return !convincing && (!clean || !row.afterBlank && !above.wordy(3))
+		}
+		return !convincing && !row.afterBlank && !above.wordy(2) && (!clean || row.filled <= 2)
+	})
 }
 
 // displaces reports whether a full header makes a title of an earlier row that
@@ -129,21 +142,24 @@ func (s *titleSearch) displaces(later, earlier int) bool {
 	row, header := &s.rows[earlier], &s.rows[later]
 	apart := later > earlier+1 || header.afterBlank
 	switch {
+	case later-1 > earlier && s.isFullHeader(&s.rows[later-1]) && !header.afterBlank:
+		return false
 	case row.used > s.width:
-		return row.wordy(2*row.width) && header.width == s.width || apart && s.columns.typed > 1
+		unitsFollow := later+1 < len(s.rows) && s.isFullHeader(&s.rows[later+1])
+		return row.wordy(2*row.width) && header.width == s.width || (apart || unitsFollow) && s.columns.typed > 1
 	case row.width < s.width && row.width < header.used:
 		return apart || s.columns.typed > 1
 	case row.used < s.used:
 		return apart && (header.afterBlank || s.columns.typed > 1)
 	}
 	// Lines of "key,value" are as wide as a table of two columns.
-	return header.afterBlank && later > 1 && s.columns.typed > 1 && (earlier > 0 || s.used == 2)
+	return header.afterBlank && !header.echoes && later > 1 && s.columns.typed > 1 && (earlier > 0 || s.used == 2)
 }
 
 // startWithoutHeader skips lines that cannot be rows: they are not as wide, and
 // have words where each row starts with a number or a time.
 func (s *titleSearch) startWithoutHeader(data int) int {
-	if !s.columns.shapes[0].typed() {
+	if !s.columns.shapes[0].typed() || countSniffed(s.rows[:data], func(r *sniffedRow) bool { return r.filled > 0 }) == 0 {
 		return 0
 	}
 	for i := range data {
@@ -172,7 +188,7 @@ func (s *titleSearch) headerOfText() int {
 	}
 	header := &s.rows[top]
 	below := len(s.rows) - top - 1
-	if below == 0 || below < top && !header.afterBlank || header.filled < s.used || header.typedCells() > bits.OnesCount64(header.years) {
+	if below == 0 || below < top && !header.afterBlank || header.filled < s.used || header.echoes || header.typedCells() > bits.OnesCount64(header.years) {
 		return 0
 	}
 	for i := range top {
@@ -181,7 +197,7 @@ func (s *titleSearch) headerOfText() int {
 			return 0
 		case row.filled == 0 && (header.afterBlank && top > 1 || row.width == 1 || s.used > 2):
 		case row.filled > 0 && header.afterBlank && (row.used < s.used || row.width != s.width):
-		case row.used == 1 && (row.wordy(1) || top > 1) && (row.width < s.width || s.used > 2):
+		case row.used == 1 && (row.wordy(1) || top > 1 || header.filled > 3) && (row.width < s.width || header.filled > 2):
 		default:
 			return 0
 		}

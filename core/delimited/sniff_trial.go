@@ -37,6 +37,7 @@ type sniffedRow struct {
 	// The rest is known for the first shapedRows and shapedColumns.
 	shapes []cellShape
 	miscut bool
+	echoes bool // a text follows itself, as names seldom do
 	// spacedAfter and spacedBefore say that every delimiter has a space there.
 	spacedAfter, spacedBefore bool
 	years                     uint64 // a bit for each column that could hold one
@@ -130,6 +131,7 @@ func (r *sniffedRow) shape(record *Record, store []cellShape, textSize int) []ce
 	first := len(store)
 	r.spacedAfter, r.spacedBefore = r.width > 1, r.width > 1
 	var last, step int
+	var lastText []byte
 	for i, span := range record.Fields[:min(len(record.Fields), shapedColumns)] {
 		field := record.Field(i)
 		cell := trimBlanks(field)
@@ -148,6 +150,9 @@ func (r *sniffedRow) shape(record *Record, store []cellShape, textSize int) []ce
 		}
 		if i < r.width-1 && (len(field) > 0 || i > 0) {
 			r.spacedBefore = r.spacedBefore && (quoted || len(field) > 0 && field[len(field)-1] == ' ')
+		}
+		if shape == textShape {
+			r.echoes, lastText = r.echoes || bytes.Equal(cell, lastText), cell
 		}
 		if !shape.typed() {
 			continue
