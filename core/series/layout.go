@@ -41,6 +41,7 @@ type Layout struct {
 	src      Source
 	model    string
 	keepLast bool
+	compact  bool
 	// root is the table's name, or the path above the tags.
 	root string
 	tags []tagSource
@@ -60,7 +61,7 @@ type tagSource struct {
 // NewLayout checks the settings and makes every name legal and unique. With no
 // Model set, it takes one of IoTDB's own exports for the tree model.
 func NewLayout(src Source, settings recipe.TsFile) (*Layout, []table.Guess, error) {
-	p := planner{Layout: &Layout{src: src, model: settings.Model, keepLast: settings.Duplicates == "last"}, settings: settings}
+	p := planner{Layout: &Layout{src: src, model: settings.Model, keepLast: settings.Duplicates == "last", compact: recipe.Is(settings.Compact)}, settings: settings}
 	for _, step := range []func() error{p.findRoles, p.chooseModel, p.nameRoot, p.makeFields, p.applyEncodings, p.applyCompressions, p.makeForms} {
 		if err := step(); err != nil {
 			return nil, nil, err
@@ -150,7 +151,7 @@ func (p *planner) makeFields() error {
 		if p.export {
 			field.Name, _ = cutTypeSuffix(field.Name)
 		}
-		if recipe.Is(p.settings.Compact) {
+		if p.compact {
 			field.Encoding = tsfile.Smallest
 		}
 		p.fields = append(p.fields, field)

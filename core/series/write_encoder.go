@@ -12,10 +12,13 @@ import (
 	"rowmill/core/tsfile"
 )
 
-// A task is a stream of segments, in input order for each device. Its result is
-// its count of records in four bytes, and then frames. A frame is the number of
-// a form and a length, in four bytes each, and a chunk group; or duplicateFrame,
-// a length, and the dropped row, the kept row and their time in eight bytes each.
+// A task is a length in four bytes, a sample of that length, and a stream of
+// segments, in input order for each device. Only a part of a device that was cut
+// has a sample: a stream, the same for each part, that decides the encodings.
+//
+// A result is its count of records in four bytes, and then frames. A frame is the
+// number of a form and a length, in four bytes each, and a chunk group; or else
+// duplicateFrame, a length, and the dropped row, the kept row and their time.
 const (
 	frameHeadBytes = 8
 	duplicateFrame = math.MaxUint32
@@ -28,6 +31,7 @@ type Encoder struct {
 	devices  deviceSet
 	chains   []segmentChain // by device, and later in the order of keys
 	segments []taskSegment
+	records  int
 
 	points, spare []point
 	times         []int64
@@ -55,28 +59,43 @@ func (l *Layout) NewEncoder() *Encoder { return &Encoder{layout: l} }
 
 // Run appends the result of a task, which depends on nothing else.
 func (e *Encoder) Run(dst, task []byte) (_ []byte, err error) {
-	e.chain(task)
-	start, records := len(dst), 0
-	dst = append(dst, 0, 0, 0, 0)
-	for _, chain := range e.chains {
-		key := e.devices.key(chain.device)
-		form := e.layout.formOf(key)
-		rising := e.collect(task, form, chain)
-		if records += len(e.points); !rising {
-			e.sortPoints()
-			dst = e.dropDuplicates(dst, task)
-		}
-		e.gather(task, form)
-		dst = binary.LittleEndian.AppendUint64(dst, uint64(e.layout.formNumber(key)))
-		frame := len(dst)
-		dst, err = e.groups.AppendGroup(dst, form.schema, e.layout.deviceID(key), e.times, e.columns[:len(form.slots)]...)
-		if err != nil {
+	sampleEnd := 4 + binary.LittleEndian.Uint32(task)
+	sample, task := task[4:sampleEnd], task[sampleEnd:]
+	var encodings []tsfile.Encoding
+	if e.chain(sample); len(sample) > 0 && e.segments[0].start < e.segments[0].end {
+		_, form, group := e.load(nil, sample, e.chains[0])
+		if encodings, err = e.groups.Choose(e.layout.forms[form].schema, group); err != nil {
 			return nil, table.AsProblem(err, table.Bug)
 		}
-		binary.LittleEndian.PutUint32(dst[frame-4:], uint32(len(dst)-frame))
 	}
-	binary.LittleEndian.PutUint32(dst[start:], uint32(records))
+	e.chain(task)
+	start := len(dst)
+	dst, e.records = append(dst, 0, 0, 0, 0), 0
+	for _, chain := range e.chains {
+		out, form, group := e.load(dst, task, chain)
+		group.Whole, group.Encodings = len(sample) == 0, encodings
+		out = binary.LittleEndian.AppendUint64(out, uint64(form))
+		if dst, err = e.groups.AppendGroup(out, e.layout.forms[form].schema, group); err != nil {
+			return nil, table.AsProblem(err, table.Bug)
+		}
+		binary.LittleEndian.PutUint32(dst[len(out)-4:], uint32(len(dst)-len(out)))
+	}
+	binary.LittleEndian.PutUint32(dst[start:], uint32(e.records))
 	return dst, nil
+}
+
+// load returns the number of a device's form and its rows in order of time. It
+// appends a frame for each duplicate.
+func (e *Encoder) load(dst, task []byte, chain segmentChain) ([]byte, int, tsfile.Group) {
+	key := e.devices.key(chain.device)
+	form := e.layout.formOf(key)
+	rising := e.collect(task, form, chain)
+	if e.records += len(e.points); !rising {
+		e.sortPoints()
+		dst = e.dropDuplicates(dst, task)
+	}
+	e.gather(task, form)
+	return dst, e.layout.formNumber(key), tsfile.Group{Device: e.layout.deviceID(key), Times: e.times, Columns: e.columns[:len(form.slots)]}
 }
 
 // chain finds each device's segments, and orders the devices.

@@ -2,6 +2,7 @@ package series
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -10,9 +11,28 @@ import (
 // taskBytes is the size up to which small buckets of devices share a task.
 const taskBytes = 512 << 10
 
-// emit turns a store into tasks. Its buckets are ranges of keys, or, if device is
-// a key, ranges of that device's time. A task of such a store is one chunk group.
-func (f *finisher) emit(s *store, device []byte) error {
+// cutDevice is a device whose records are dealt by time.
+type cutDevice struct {
+	key []byte
+	// sample is empty if the device makes one chunk group after all.
+	sample []byte
+}
+
+// openTask starts a task, unless there is one in hand.
+func (f *finisher) openTask(device *cutDevice) {
+	switch {
+	case len(f.task) > 0:
+	case device == nil:
+		f.task = binary.LittleEndian.AppendUint32(f.task, 0)
+	default:
+		f.task = append(binary.LittleEndian.AppendUint32(f.task, uint32(len(device.sample))), device.sample...)
+		f.task = appendSegmentHead(f.task, device.key, 0)
+	}
+}
+
+// emit turns a store into tasks. Its buckets are ranges of keys, or else ranges
+// of one device's time. A task of such a store is one chunk group.
+func (f *finisher) emit(s *store, device *cutDevice) error {
 	limit, weight := min(taskBytes, f.groupBytes), int64(0)
 	if device != nil {
 		limit = f.groupBytes
@@ -32,9 +52,7 @@ func (f *finisher) emit(s *store, device []byte) error {
 		if b.weight > f.groupBytes {
 			err = f.split(s, number, device)
 		} else {
-			if device != nil && len(f.task) == 0 {
-				f.task = appendSegmentHead(f.task, device, 0)
-			}
+			f.openTask(device)
 			f.task = slices.Grow(f.task, int(b.size))
 			err = s.read(number, true, func(data []byte) error {
 				f.task = append(f.task, data...)
@@ -71,14 +89,20 @@ type survey struct {
 	key    []byte // the first
 	shared int    // how many bytes all keys start with
 	// The rest holds only if all is of one device.
-	least, most int64
+	least, most, size int64
+	first             []byte // records, up to the size of a sample
 	// kept is the record that stays if all have one time, and base its base.
 	kept []byte
 	base int64
 }
 
-func (f *finisher) survey(s *store, number int, device []byte) (survey, error) {
-	v := survey{key: device, shared: len(device), least: math.MaxInt64, most: math.MinInt64}
+func (f *finisher) survey(s *store, number int, device *cutDevice) (survey, error) {
+	v, sampleBytes := survey{least: math.MaxInt64, most: math.MinInt64}, 0
+	if device != nil {
+		v.key, v.shared = device.key, len(device.key)
+	} else if f.layout.compact {
+		sampleBytes = int(f.groupBytes / 16)
+	}
 	err := f.walk(s, number, false, func(r *segmentReader) error {
 		if v.key == nil {
 			v.key, v.shared = slices.Clone(r.key), len(r.key)
@@ -93,7 +117,11 @@ func (f *finisher) survey(s *store, number int, device []byte) (survey, error) {
 			return nil
 		}
 		form := f.layout.formOf(v.key)
+		v.size += int64(len(r.records))
 		for rest := r.records; len(rest) > 0; rest = rest[form.size(rest):] {
+			if len(v.first) < sampleBytes {
+				v.first = append(v.first, rest[:form.size(rest)]...)
+			}
 			v.least, v.most = min(v.least, recordTime(rest)), max(v.most, recordTime(rest))
 			if v.least == v.most && (v.kept == nil || f.layout.keepLast) {
 				v.kept, v.base = append(v.kept[:0], rest[:form.size(rest)]...), r.base
@@ -107,14 +135,19 @@ func (f *finisher) survey(s *store, number int, device []byte) (survey, error) {
 // split deals a bucket that is too large for a task into a new store: by the
 // first byte in which its keys differ (no key is the start of another), or else
 // by time. Where a device is cut thus depends on nothing but its records.
-func (f *finisher) split(s *store, number int, device []byte) (err error) {
+func (f *finisher) split(s *store, number int, device *cutDevice) (err error) {
 	v, err := f.survey(s, number, device)
 	if err != nil {
 		return err
 	}
 	oneDevice := v.shared == len(v.key)
+	if oneDevice && device == nil {
+		if device = (&cutDevice{key: v.key}); v.size > f.groupBytes {
+			device.sample = append(appendSegmentHead(nil, v.key, len(v.first)), v.first...)
+		}
+	}
 	if oneDevice && v.least == v.most {
-		return f.keepOne(s, number, v)
+		return f.keepOne(s, number, device, v)
 	}
 	parts := &store{cache: s.cache}
 	defer func() { err = cmp.Or(err, parts.close()) }()
@@ -124,7 +157,7 @@ func (f *finisher) split(s *store, number int, device []byte) (err error) {
 		return parts.put(int(r.key[v.shared]), r.base, len(head)+len(r.records), head, r.records)
 	}
 	if oneDevice {
-		device, deal = v.key, dealByTime(parts, f.layout.formOf(v.key), v)
+		deal = dealByTime(parts, f.layout.formOf(v.key), v)
 	}
 	if err := f.walk(s, number, true, deal); err != nil {
 		return err
@@ -153,7 +186,7 @@ func dealByTime(parts *store, form *recordForm, v survey) func(*segmentReader) e
 }
 
 // keepOne settles a bucket whose records all have one device and one time.
-func (f *finisher) keepOne(s *store, number int, v survey) error {
+func (f *finisher) keepOne(s *store, number int, device *cutDevice, v survey) error {
 	if err := f.collect(0, 0); err != nil {
 		return err
 	}
@@ -170,6 +203,7 @@ func (f *finisher) keepOne(s *store, number int, v survey) error {
 	if err != nil {
 		return err
 	}
-	f.task = append(appendSegmentHead(appendBase(f.task, v.base), v.key, len(v.kept)), v.kept...)
+	f.openTask(device)
+	f.task = append(appendSegmentHead(appendBase(f.task, v.base), nil, len(v.kept)), v.kept...)
 	return f.start()
 }

@@ -1,6 +1,7 @@
 package tsfile
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 )
@@ -113,6 +114,25 @@ func floatToWord(v float64, t Type) int64 {
 		return int64(math.Float32bits(float32(v)))
 	}
 	return int64(math.Float64bits(v))
+}
+
+// appendScaling appends to dst how a page's floats became the integers that it
+// appends to integers. If they do not all scale, all are marked as raw bits.
+func appendScaling(dst []byte, integers, words []int64, t Type) ([]byte, []int64) {
+	scaled, decimals, exact := scale(integers, words, t)
+	if !exact {
+		const twoBitmaps = math.MaxInt32 - 1
+		dst = binary.AppendUvarint(binary.AppendUvarint(dst, twoBitmaps), uint64(len(words)))
+		dst = append(dst, make([]byte, len(words)/8+1)...)
+		for left := len(words); left >= 0; left -= 8 {
+			dst = append(dst, byte(lowBits(uint(min(left, 8)))))
+		}
+		scaled, decimals = scaled[:0], 0
+		for _, word := range words {
+			scaled = append(scaled, word<<(64-t.Bits())>>(64-t.Bits()))
+		}
+	}
+	return append(dst, byte(decimals)), scaled
 }
 
 // scale appends floats as integers times ten to the least power from which all

@@ -18,17 +18,15 @@ type chunkEncoder struct {
 	column  *Column
 	aligned bool
 
-	words    []int64 // the values that are not null; for binary types, their rows
-	times    []int64 // the times of words
-	scaled   []int64 // words as integers, if they are floats that allow it
-	decimals int
-	pages    []pageSpan
+	words []int64 // the values that are not null; for binary types, their rows
+	times []int64 // the times of words
+	pages []pageSpan
 
-	wordBuffer, timeBuffer, closed []int64
-	body, best, trial              []byte
-	dictionary                     dictionary
-	chimp                          chimp
-	compressor                     compressor
+	wordBuffer, timeBuffer, derived []int64
+	body, best, trial               []byte
+	dictionary                      dictionary
+	chimp                           chimp
+	compressor                      compressor
 }
 
 // pageSpan is a page's range of rows and of words.
@@ -106,25 +104,33 @@ func (e *chunkEncoder) loadWords() {
 	e.words, e.times, e.timeBuffer = present, times, times
 }
 
-// append appends the loaded chunk, whose marker carries mask.
-func (e *chunkEncoder) append(dst []byte, mask byte) (_ []byte, err error) {
-	field := &e.field
-	choices := []Encoding{field.Encoding}
-	if field.Encoding == Smallest {
-		choices = field.Type.Encodings()
+// encode makes the loaded chunk's pages, and returns their encoding. Only if it
+// is free may the values have a say in that.
+func (e *chunkEncoder) encode(free bool) (chosen Encoding, err error) {
+	t, choices := e.field.Type, []Encoding{e.field.Encoding}
+	if choices[0] == Smallest {
+		choices = t.Encodings()
 	}
-	var chosen Encoding
 	for i, encoding := range choices {
-		if encoding = e.exact(encoding); i > 0 && encoding != choices[i] {
+		if free {
+			encoding = e.safest(encoding)
+		}
+		if i > 0 && (!free || encoding != choices[i] || encoding == RLE && (t == Boolean || t.IsFloat())) {
 			continue
 		}
 		if e.trial, err = e.appendPages(e.trial[:0], encoding); err != nil {
-			return nil, err
+			return 0, err
 		}
 		if i == 0 || len(e.trial) < len(e.best) {
 			chosen, e.best, e.trial = encoding, e.trial, e.best
 		}
 	}
+	return chosen, nil
+}
+
+// append appends the encoded chunk, whose marker carries mask.
+func (e *chunkEncoder) append(dst []byte, mask byte, chosen Encoding) []byte {
+	field := &e.field
 	marker := byte(markerOnePageChunk)
 	if len(e.pages) > 1 {
 		marker = markerChunk
@@ -132,15 +138,15 @@ func (e *chunkEncoder) append(dst []byte, mask byte) (_ []byte, err error) {
 	dst = appendVarString(append(dst, marker|mask), field.Name)
 	dst = binary.AppendUvarint(dst, uint64(len(e.best)))
 	dst = append(dst, byte(field.Type), byte(field.Compression), byte(chosen))
-	return append(dst, e.best...), nil
+	return append(dst, e.best...)
 }
 
-// exact returns an encoding if the loaded values survive it, or else another.
-func (e *chunkEncoder) exact(encoding Encoding) Encoding {
-	t := e.field.Type
-	if t.IsFloat() && (encoding == TS2Diff || encoding == RLE) {
+// safest returns an encoding, or another if the loaded values would need a part
+// of it that older readers get wrong.
+func (e *chunkEncoder) safest(encoding Encoding) Encoding {
+	if t := e.field.Type; t.IsFloat() && (encoding == TS2Diff || encoding == RLE) {
 		var exact bool
-		if e.scaled, e.decimals, exact = scale(e.scaled[:0], e.words, t); !exact {
+		if e.derived, _, exact = scale(e.derived[:0], e.words, t); !exact {
 			encoding = Gorilla
 		}
 	}
@@ -210,18 +216,19 @@ func (e *chunkEncoder) appendValues(dst []byte, page *pageSpan, encoding Encodin
 	switch encoding {
 	case TS2Diff, RLE:
 		if t.IsFloat() {
-			dst, words = append(dst, byte(e.decimals)), e.scaled[page.first:page.end]
+			dst, e.derived = appendScaling(dst, e.derived[:0], words, t)
+			words = e.derived
 		}
 		if encoding == RLE {
 			return appendRLE(dst, words, size)
 		}
 		return appendTS2Diff(dst, words, size)
 	case Gorilla, Chimp:
-		e.closed = append(append(e.closed[:0], words...), endWord(t))
+		e.derived = append(append(e.derived[:0], words...), endWord(t))
 		if encoding == Chimp {
-			return e.chimp.append(dst, e.closed, size)
+			return e.chimp.append(dst, e.derived, size)
 		}
-		return appendGorilla(dst, e.closed, size)
+		return appendGorilla(dst, e.derived, size)
 	case Zigzag:
 		return appendZigzag(dst, words)
 	case Dictionary:

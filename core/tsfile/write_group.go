@@ -31,6 +31,24 @@ func cutPart(src []byte) (part, rest []byte) {
 	return src[4:end], src[end:]
 }
 
+// Group is rows of one device, which become a chunk group.
+//
+// Apache's C++ and Python readers decode every chunk of a series as they did its
+// first. So values have a say in their encoding only if Whole is set: then
+// Smallest is resolved, floats that do not scale are Gorilla, and values that
+// older readers take for the end of Gorilla or Chimp, such as NaN, are Plain.
+// Otherwise Smallest is the default encoding, unless Encodings says better.
+type Group struct {
+	Device  DeviceID
+	Times   []int64  // rising
+	Columns []Column // one for each field
+	// Whole says that the device has no other Group.
+	Whole bool
+	// Encodings, if not nil, replaces those of the fields. All Groups of a
+	// device should have the same; Encoder.Choose finds them from a sample.
+	Encodings []Encoding
+}
+
 // Encoder makes chunk groups for a Writer's Append. It does no I/O, and its
 // result depends on its arguments alone, so groups may be encoded on any core
 // or machine. The zero value is ready, for one goroutine.
@@ -39,13 +57,20 @@ type Encoder struct {
 	chunk    chunkEncoder
 	time     Column
 	pageEnds []int
+	chosen   []Encoding
 	entries  []byte // a part for each series
 	starts   []int  // of each part in entries
 }
 
-// AppendGroup appends rows of one device as an opaque chunk group. Times must
-// rise, and columns holds one Column for each of the schema's fields.
-func (e *Encoder) AppendGroup(dst []byte, schema *Schema, device DeviceID, times []int64, columns ...Column) ([]byte, error) {
+// Choose returns the encodings that a sample would get if it were Whole.
+func (e *Encoder) Choose(schema *Schema, sample Group) ([]Encoding, error) {
+	sample.Whole, e.chosen = true, nil
+	_, err := e.AppendGroup(nil, schema, sample)
+	return slices.Clone(e.chosen), err
+}
+
+// AppendGroup appends a Group as opaque bytes.
+func (e *Encoder) AppendGroup(dst []byte, schema *Schema, g Group) ([]byte, error) {
 	if e.plans == nil {
 		e.plans = plans{}
 	}
@@ -53,17 +78,18 @@ func (e *Encoder) AppendGroup(dst []byte, schema *Schema, device DeviceID, times
 	if err != nil {
 		return nil, err
 	}
-	device = device.Trim()
-	if err := p.check(device, times, columns); err != nil {
+	device := g.Device.Trim()
+	g.Device = device
+	if err := p.check(&g); err != nil {
 		return nil, fmt.Errorf("tsfile: device %q: %w", device.String(), err)
 	}
-	if len(times) == 0 {
+	if len(g.Times) == 0 {
 		return dst, nil
 	}
 	out, start := openPart(dst)
 	out = appendDeviceID(append(out, markerGroup), device)
 	headEnd := len(out)
-	if out, err = e.appendChunks(out, start, p, times, columns); err != nil {
+	if out, err = e.appendChunks(out, start, p, &g); err != nil {
 		return nil, fmt.Errorf("tsfile: device %q: %w", device.String(), err)
 	}
 	if len(out) == headEnd { // an unaligned device with nothing but nulls
@@ -80,24 +106,33 @@ func (e *Encoder) AppendGroup(dst []byte, schema *Schema, device DeviceID, times
 	return out, nil
 }
 
-func (e *Encoder) appendChunks(dst []byte, groupStart int, p *plan, times []int64, columns []Column) (_ []byte, err error) {
+func (e *Encoder) appendChunks(dst []byte, groupStart int, p *plan, g *Group) ([]byte, error) {
 	const mostBytes = 1<<31 - 1
-	e.pageEnds = appendPageEnds(e.pageEnds[:0], len(times), columns)
+	times := g.Times
+	e.chosen = e.chosen[:0]
+	e.pageEnds = appendPageEnds(e.pageEnds[:0], len(times), g.Columns)
 	e.entries, e.starts = e.entries[:0], append(e.starts[:0], 0)
 	e.time = Column{Type: Vector, Ints: times}
 	for _, field := range p.series {
 		column := &e.time
 		if field.Type != Vector {
-			column, columns = &columns[0], columns[1:]
+			if column = &g.Columns[len(e.chosen)]; g.Encodings != nil {
+				field.Encoding = g.Encodings[len(e.chosen)]
+			}
 		}
 		statistics := e.chunk.load(field, column, times, e.pageEnds, !p.Unaligned)
+		encoding, err := e.chunk.encode(g.Whole)
+		if err != nil {
+			return nil, err
+		}
+		if field.Type != Vector {
+			e.chosen = append(e.chosen, encoding)
+		}
 		entries, start := openPart(e.entries)
 		if statistics.Count > 0 || !p.Unaligned {
 			entries = binary.BigEndian.AppendUint32(entries, uint32(len(dst)-groupStart))
 			entries = appendStatistics(entries, &statistics, field.Type)
-			if dst, err = e.chunk.append(dst, p.mask(field.Type)); err != nil {
-				return nil, err
-			}
+			dst = e.chunk.append(dst, p.mask(field.Type), encoding)
 		}
 		e.entries, e.starts = closePart(entries, start), append(e.starts, len(entries))
 		if max(len(dst)-groupStart, len(entries)) > mostBytes {

@@ -66,7 +66,7 @@ type indexWriter struct {
 	chunks  []byte
 	groups  []slabGroup
 
-	series       int // of the device so far
+	series       int           // of the device so far
 	leaves       [2]indexLevel // a level and the one above it
 	deviceRoots  spool         // of the table, under each device's ID
 	tableRoots   spool         // under each table's name

@@ -8,13 +8,16 @@ import (
 	"unicode/utf8"
 )
 
-// Smallest stands for whichever exact encoding makes each chunk smallest.
+// Smallest stands for whichever encoding makes a series smallest, among those
+// that Apache's Java and C++ readers both have in 2.5.0. See Group for when the
+// choice can be made.
 const Smallest Encoding = 255
 
 // Field is a series that every device of a Schema has.
 //
-// No Encoding changes a value. RLE and TS2Diff hold floats as scaled integers,
-// so a chunk with a value that would not return bit for bit is Gorilla instead.
+// No Encoding changes a value. RLE and TS2Diff hold floats as scaled integers only
+// where each returns bit for bit. Apache's C++ and Python readers lack RLE for
+// booleans and floats.
 type Field struct {
 	Name        string
 	Type        Type
@@ -22,7 +25,8 @@ type Field struct {
 	Compression Compression
 }
 
-// NewField returns a field with Apache's default encoding and compression.
+// NewField returns a field with Apache's default encoding and compression, but
+// for Plain booleans, which every reader has.
 func NewField(name string, t Type) Field { return Field{name, t, t.Encodings()[0], LZ4} }
 
 // Encodings lists the encodings in which a type can be written, default first.
@@ -42,7 +46,7 @@ func (t Type) Encodings() []Encoding {
 }
 
 var (
-	booleanEncodings = []Encoding{RLE, Plain}
+	booleanEncodings = []Encoding{Plain, RLE}
 	textEncodings    = []Encoding{Plain, Dictionary}
 	floatEncodings   = []Encoding{Gorilla, Plain, TS2Diff, RLE, Chimp}
 	integerEncodings = []Encoding{TS2Diff, Plain, Gorilla, RLE, Zigzag, Chimp}
@@ -157,7 +161,8 @@ func (p *plan) mask(t Type) byte {
 }
 
 // check reports what is wrong with a device's rows.
-func (p *plan) check(device DeviceID, times []int64, columns []Column) error {
+func (p *plan) check(g *Group) error {
+	device, times, columns := g.Device, g.Times, g.Columns
 	switch {
 	case len(device) == 0 || device[0].Null || device[0].Text == "":
 		return errors.New("its ID has no first segment")
@@ -167,6 +172,8 @@ func (p *plan) check(device DeviceID, times []int64, columns []Column) error {
 		return errors.New("its ID is not UTF-8")
 	case len(columns) != len(p.Fields):
 		return fmt.Errorf("it has %d columns for %d fields", len(columns), len(p.Fields))
+	case g.Encodings != nil && len(g.Encodings) != len(p.Fields):
+		return fmt.Errorf("it has %d encodings for %d fields", len(g.Encodings), len(p.Fields))
 	}
 	for i := 1; i < len(times); i++ {
 		if times[i] <= times[i-1] {
@@ -177,6 +184,9 @@ func (p *plan) check(device DeviceID, times []int64, columns []Column) error {
 		c, field := &columns[i], &p.Fields[i]
 		if c.Type != field.Type || c.Len() != len(times) || len(c.Null) != 0 && len(c.Null) != len(times) {
 			return fmt.Errorf("the field %q needs %d rows of %v", field.Name, len(times), field.Type)
+		}
+		if g.Encodings != nil && !slices.Contains(field.Type.Encodings(), g.Encodings[i]) {
+			return fmt.Errorf("the field %q cannot be encoded as %v", field.Name, g.Encodings[i])
 		}
 		if row := c.firstMisfit(); row >= 0 {
 			return fmt.Errorf("row %d of the field %q is not a valid %v", row, field.Name, field.Type)

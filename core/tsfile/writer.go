@@ -103,14 +103,18 @@ func (w *Writer) declare(schema *Schema) (*plan, error) {
 	return p, nil
 }
 
-// Write writes rows of one device as a chunk group. Times must rise, and columns
-// holds one Column for each of the schema's fields. Groups of thousands of rows
-// make the smallest and fastest files.
-func (w *Writer) Write(schema *Schema, device DeviceID, times []int64, columns ...Column) (err error) {
+// Write writes rows of one device, with one Column for each of the schema's
+// fields. Times must rise. Thousands of rows at a time make the smallest files.
+func (w *Writer) Write(schema *Schema, device DeviceID, times []int64, columns ...Column) error {
+	return w.WriteGroup(schema, Group{Device: device, Times: times, Columns: columns})
+}
+
+// WriteGroup is Write with a say in the encodings.
+func (w *Writer) WriteGroup(schema *Schema, g Group) (err error) {
 	if w.encoder == nil {
 		w.encoder = &Encoder{plans: w.plans}
 	}
-	if w.group, err = w.encoder.AppendGroup(w.group[:0], schema, device, times, columns...); err != nil {
+	if w.group, err = w.encoder.AppendGroup(w.group[:0], schema, g); err != nil {
 		return err
 	}
 	return w.Append(schema, w.group)

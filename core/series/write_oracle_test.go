@@ -1,0 +1,158 @@
+package series
+
+import (
+	"bytes"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"rowmill/core/recipe"
+	"rowmill/core/table"
+	"rowmill/core/tsfile"
+	"rowmill/internal/oracle"
+)
+
+// apacheQuery is a file, a query of it, and the rows that must come back.
+type apacheQuery struct {
+	name   string
+	args   []string
+	schema table.Schema
+	want   []dumpedRow
+}
+
+// queries returns a full scan of a sheet's file and, if asked, filtered ones.
+func (s *sheet) queries(t *testing.T, name string, job buildJob, filtered bool) []apacheQuery {
+	path := filepath.Join(t.TempDir(), "plant.tsfile")
+	if err := os.WriteFile(path, s.mustBuild(t, job).data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	all := s.dumped(job.settings)
+	query := func(keep func(dumpedRow) bool, args ...string) apacheQuery {
+		want := slices.DeleteFunc(slices.Clone(all), func(row dumpedRow) bool { return !keep(row) })
+		return apacheQuery{fmt.Sprint(name, args), append(args, path), s.src.Schema, want}
+	}
+	queries := []apacheQuery{query(func(dumpedRow) bool { return true })}
+	if !filtered {
+		return queries
+	}
+	for _, times := range [][2]int{{-45, -30}, {5_000, 6_000}} {
+		queries = append(queries, query(func(row dumpedRow) bool {
+			time, _ := strconv.Atoi(row["time"])
+			return times[0] <= time && time <= times[1]
+		}, "--since", strconv.Itoa(times[0]), "--until", strconv.Itoa(times[1])))
+	}
+	tag, value := "site", "河北"
+	if job.settings.Model != "" {
+		tag, value = "device", "root.plant.河北.u1"
+	}
+	return append(queries, query(func(row dumpedRow) bool { return row[tag] == value }, "--where", tag+"="+value))
+}
+
+func (q *apacheQuery) check(t *testing.T, output []byte) {
+	types := map[string]table.Type{}
+	for _, field := range q.schema {
+		types[field.Name], types[treeSpelling(field.Name)] = field.Type, field.Type
+	}
+	want := map[[4]string]dumpedRow{}
+	id := func(row dumpedRow) [4]string { return [4]string{row["device"], row["site"], row["unit"], row["time"]} }
+	for _, row := range q.want {
+		want[id(row)] = row
+	}
+	for line := range bytes.Lines(output) {
+		var members map[string]jsontext.Value
+		if err := json.Unmarshal(line, &members); err != nil {
+			t.Fatalf("%s: %v in %s", q.name, err, line)
+		}
+		got := dumpedRow{}
+		for name, value := range members {
+			if value.Kind() == '"' {
+				value, _ = jsontext.AppendUnquote(nil, value)
+			}
+			got[name] = string(value)
+			if bits := map[table.Type]int{table.Float32: 32, table.Float64: 64}[types[name]]; bits != 0 {
+				float, _ := strconv.ParseFloat(string(value), bits)
+				got[name] = fmt.Sprint(float)
+			}
+		}
+		if !maps.Equal(got, want[id(got)]) {
+			t.Errorf("%s:\n got %.600s\nwant %.600s", q.name, fmt.Sprint(got), fmt.Sprint(want[id(got)]))
+			return
+		}
+		delete(want, id(got))
+	}
+	if len(want) > 0 {
+		t.Errorf("%s: %d of %d rows are missing", q.name, len(want), len(q.want))
+	}
+}
+
+func checkQueries(t *testing.T, run func(testing.TB, string, []byte, ...string) []byte, driver string, queries []apacheQuery) {
+	var args []string
+	for _, query := range queries {
+		args = append(args, query.args...)
+	}
+	var rows []byte
+	for line := range bytes.Lines(run(t, driver, nil, args...)) {
+		if len(line) > 1 {
+			rows = append(rows, line...)
+			continue
+		}
+		queries[0].check(t, rows)
+		queries, rows = queries[1:], nil
+	}
+	if len(queries) > 0 {
+		t.Errorf("%s got no answer", queries[0].name)
+	}
+}
+
+func TestApacheReadsWhatWeWrite(t *testing.T) {
+	var both, javaOnly []apacheQuery
+	add := func(name string, shape sheetShape, job buildJob, filtered bool) {
+		shape.nullTags = job.settings.Model == ""
+		queries := randomSheet(uint64(len(both)), shape).queries(t, name, job, filtered)
+		if job.settings.Encodings["*"] == "RLE" {
+			javaOnly = append(javaOnly, queries...)
+		} else {
+			both = append(both, queries...)
+		}
+	}
+	long, short := sheetShape{devices: 2, rows: 20 * mannerRows, fields: 10}, sheetShape{devices: 2, rows: 6 * mannerRows, fields: 10}
+	for _, model := range []string{"", modelTree, modelUnaligned} {
+		for _, compact := range []bool{false, true} {
+			settings := recipe.TsFile{Model: model, Compact: &compact}
+			add(fmt.Sprint("groups ", model, compact), long, buildJob{settings: settings, groupBytes: 50_000}, true)
+			add(fmt.Sprint("whole ", model, compact), sheetShape{devices: 14, rows: mannerRows, fields: 10}, buildJob{settings: settings}, false)
+		}
+		for _, n := range []int{255, 256, 257, 600} {
+			job := buildJob{settings: recipe.TsFile{Model: model, Duplicates: "last"}}
+			add(fmt.Sprint(n, " devices ", model), sheetShape{devices: n, rows: 1, fields: 1}, job, model == "")
+			add(fmt.Sprint(n, " fields ", model), sheetShape{devices: 2, rows: 2, fields: n - 1}, job, false)
+		}
+		paged := randomSheet(3, sheetShape{devices: 2, rows: 12 * mannerRows, fields: 10})
+		for _, row := range paged.rows[:8] {
+			row[len(row)-1] = strings.Repeat("long", 20_000)
+		}
+		both = append(both, paged.queries(t, "pages "+model, buildJob{settings: recipe.TsFile{Model: model}}, true)...)
+	}
+	for i, encoding := range []string{"PLAIN", "TS_2DIFF", "GORILLA", "RLE", "DICTIONARY", "ZIGZAG", "CHIMP"} {
+		compression := tsfile.Compressions()[i%6].String()
+		settings := recipe.TsFile{Encodings: map[string]string{"*": encoding}, Compressions: map[string]string{"*": compression}}
+		add(encoding+compression+" groups", short, buildJob{settings: settings, groupBytes: 10_000}, false)
+		add(encoding+compression, sheetShape{devices: 7, rows: mannerRows, fields: 10}, buildJob{settings: settings}, false)
+	}
+	add("no rows", sheetShape{fields: 2}, buildJob{}, false)
+	t.Run("Java", func(t *testing.T) {
+		t.Parallel()
+		checkQueries(t, oracle.Java, "TsFileDump", slices.Concat(both, javaOnly))
+	})
+	t.Run("Python", func(t *testing.T) {
+		t.Parallel()
+		checkQueries(t, oracle.Python, "tsfile_dump.py", both)
+	})
+}
