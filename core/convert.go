@@ -73,8 +73,8 @@ func (p *planner) convert(rs *results, report *Report) error {
 		a := &attempt{planner: p, results: rs, report: report, rejects: map[*input]*result{}}
 		err := a.run()
 		switch {
-		case errors.Is(err, errSurprised) && p.infers():
-			err = p.surveyAll(block.SurveyOutputs, nil)
+		case errors.Is(err, errSurprised) && (p.infers() || p.spells()):
+			err = p.surveyAll(p.surpriseGoal(), nil)
 		case errors.Is(err, errSurprised):
 			err = p.surveyAll(block.SurveyInput, a.pass)
 		case !errors.Is(err, errNewTags):
@@ -94,10 +94,8 @@ func (p *planner) convert(rs *results, report *Report) error {
 
 // revisable reports whether a late fact could change what has been written.
 func (p *planner) revisable() bool {
-	if p.infers() {
-		return p.complete < block.SurveyOutputs || p.tagsGuessed
-	}
-	return p.complete < block.SurveyInput && p.hasJSON() && !p.inputs[0].plan.Closed
+	depends := p.infers() || p.spells() || p.hasJSON() && !p.inputs[0].plan.Closed
+	return depends && !p.covers(p.surpriseGoal()) || p.tagsGuessed
 }
 
 func (p *planner) allGuesses() []table.Guess {

@@ -35,9 +35,10 @@ type pass struct {
 	// commit takes each result. Its Problems have their places in the input.
 	commit func(*block.Result) error
 
-	ended bool
-	slack int // bytes read past a block's end, for the record that crosses it
-	queue []*slot
+	ended   bool
+	refused bool // commit failed, which is no fault of the input
+	slack   int  // bytes read past a block's end, for the record that crosses it
+	queue   []*slot
 }
 
 func (j *job) newPass(in *input, commit func(*block.Result) error) *pass {
@@ -53,6 +54,9 @@ func (p *pass) run() (err error) {
 	}
 	if err == nil || errors.Is(err, errEnough) {
 		return nil
+	}
+	if p.refused {
+		return err
 	}
 	return inFile(err, p.in.name)
 }
@@ -210,6 +214,7 @@ func (p *pass) accept(s *slot) error {
 		block.Place(problem, p.in.name, p.at.lines)
 	}
 	if err := p.commit(result); err != nil {
+		p.refused = true
 		return err
 	}
 	if result.Failure != nil {

@@ -50,7 +50,7 @@ func (p *planner) declaredTypes(in *input) ([]block.Typed, error) {
 		if err != nil {
 			return nil, err
 		}
-		declared = append(declared, block.Typed{Column: i, Spec: spec})
+		declared = append(declared, block.Typed{Column: i, Spec: spec, Open: spec.Open()})
 	}
 	return declared, nil
 }

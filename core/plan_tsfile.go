@@ -25,6 +25,9 @@ func (p *planner) chooseRoles() (*block.TsFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	if p.tsfile.Model == "" && p.namesNoPaths() {
+		p.tsfile.Model = "table"
+	}
 	if p.tsfile.Tags == nil {
 		p.tsfile.Tags = p.guessTags(index, chosen)
 		text := "No column is a tag: each time occurs once."
@@ -53,6 +56,16 @@ func (p *planner) chooseRoles() (*block.TsFile, error) {
 		chosen.Source.Tags = append(chosen.Source.Tags, i)
 	}
 	return chosen, nil
+}
+
+// namesNoPaths reports that the header only looks like that of an export by
+// device, since its Device column holds no paths.
+func (p *planner) namesNoPaths() bool {
+	export, ok := series.IoTDBExport(columnNames(p.columns))
+	if !ok || export.Device < 0 {
+		return false
+	}
+	return p.sample.Rows == 0 || !series.IsTreePath(string(p.sample.Columns[export.Device].AppendCell(nil, 0)))
 }
 
 // keepRoles carries a TsFile's own roles over to a new one.
@@ -101,8 +114,11 @@ func (p *planner) chooseTime(index *nameIndex) (chosen *block.TsFile, err error)
 // guessTags returns the names of the columns that tell devices apart.
 func (p *planner) guessTags(index *nameIndex, chosen *block.TsFile) []string {
 	tags := []string{}
-	if export, ok := series.IoTDBExport(p.inputs[0].labels); ok && p.tsfile.Model != "table" && export.Device < 0 {
-		return tags // the paths in the header name the devices
+	if export, ok := series.IoTDBExport(columnNames(p.columns)); ok && p.tsfile.Model != "table" {
+		if export.Device >= 0 {
+			tags = append(tags, p.columns[export.Device].name)
+		}
+		return tags // its paths name the devices
 	}
 	if p.Shared != nil {
 		return slices.DeleteFunc(append(tags, p.Shared.Tags...), func(name string) bool { return index.find(name) < 0 })

@@ -22,7 +22,9 @@ type planner struct {
 	found *block.Findings
 	// complete is the furthest goal for which found covers all of the inputs.
 	complete block.Goal
-	sample   table.Batch // of the chosen columns, for finding a TsFile's roles
+	// settled says that it also covers all values of the declared types.
+	settled bool
+	sample  table.Batch // of the chosen columns, for finding a TsFile's roles
 	// collisions are rows that the tags chosen so far did not tell apart.
 	collisions table.Batch
 
@@ -65,7 +67,7 @@ func (p *planner) plan() error {
 	for {
 		err := p.settle()
 		open, ok := errors.AsType[unsettled](err)
-		if !ok || p.quick || p.complete >= open.goal {
+		if !ok || p.quick || p.covers(open.goal) {
 			return err
 		}
 		if err := p.surveyAll(open.goal, nil); err != nil {
@@ -104,6 +106,18 @@ func (p *planner) hasJSON() bool {
 	return slices.ContainsFunc(p.inputs, func(in *input) bool { return in.json != nil })
 }
 
+// spells reports whether the values decide how some declared type is spelled.
+func (p *planner) spells() bool {
+	return slices.ContainsFunc(p.inputs, func(in *input) bool {
+		return slices.ContainsFunc(in.plan.Declared, func(typed block.Typed) bool { return typed.Open })
+	})
+}
+
+// covers reports whether a survey for a goal has nothing more to find.
+func (p *planner) covers(goal block.Goal) bool {
+	return p.complete >= goal && (p.settled || !p.spells())
+}
+
 func (p *planner) toTsFile() bool { return p.Recipe.Output.Format == "tsfile" }
 
 // infers reports whether the written columns depend on their values.
@@ -125,8 +139,7 @@ func (p *planner) revise(change func(in *input, plan *block.Plan) error) error {
 
 // settleInputs finds the columns that are read and how declared types are spelled.
 func (p *planner) settleInputs() error {
-	sampled := p.complete >= block.SurveyInput
-	if !sampled && p.hasJSON() {
+	if p.complete < block.SurveyInput && p.hasJSON() {
 		if err := p.startPlans(); err != nil {
 			return err
 		}
@@ -137,19 +150,18 @@ func (p *planner) settleInputs() error {
 	if err := p.startPlans(); err != nil {
 		return err
 	}
-	open := func(typed block.Typed) bool { return typed.Spec.Open() }
-	if !slices.ContainsFunc(p.inputs, func(in *input) bool { return slices.ContainsFunc(in.plan.Declared, open) }) {
+	if !p.spells() {
 		return nil
 	}
-	if !sampled || len(p.found.Declared) == 0 {
+	if !p.settled {
 		if err := p.surveySample(block.SurveyInput, nil); err != nil {
 			return err
 		}
 	}
 	err := p.revise(func(in *input, plan *block.Plan) error {
-		plan.Declared = slices.Clone(plan.Declared)
+		plan.Declared, plan.Settled = slices.Clone(plan.Declared), p.settled
 		for i, typed := range plan.Declared {
-			if !open(typed) {
+			if !typed.Open {
 				continue
 			}
 			name := in.columns[typed.Column].Name
@@ -183,7 +195,10 @@ func (p *planner) startPlans() error {
 		if in.json != nil {
 			in.labels, in.columns = keys, table.TextSchema(keys)
 		}
-		r.Input = in.settings
+		r.Input, r.Values.Null = in.settings, p.Recipe.Values.Null
+		if p.toTsFile() && in.settings.Format == "delimited" && r.Converter == nil {
+			r.Values.Null = append([]string{""}, r.Values.Null...) // an empty cell, as in Apache's tools
+		}
 		plan := &block.Plan{
 			Recipe: r, Name: in.name, Now: p.now, MaxRecord: p.Resources.RecordBytes,
 			Columns: in.columns, JSON: in.json, Closed: closed,

@@ -60,7 +60,7 @@ func Preview(ctx context.Context, spec Job, rows int) (*Previewed, error) {
 		}
 		if err != nil {
 			open, ok := errors.AsType[unsettled](err)
-			view.Failure, view.Provisional = table.AsProblem(err, table.BadData), ok && p.complete < open.goal
+			view.Failure, view.Provisional = table.AsProblem(err, table.BadData), ok && !p.covers(open.goal)
 		}
 		p.previewInput(in, &view.Input, rows)
 		view.Recipe, view.Guesses = p.resolved(), distinct(p.allGuesses())

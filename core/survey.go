@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rowmill/core/block"
+	"rowmill/core/series"
 	"rowmill/core/table"
 )
 
@@ -16,7 +17,7 @@ func sampleEnd(in *input) int64 {
 func (p *planner) survey(in *input, goal block.Goal, prepare func(*pass)) (*pass, error) {
 	usual := in.plan
 	plan := *usual
-	plan.Goal, in.plan = goal, &plan
+	plan.Goal, plan.Settled, in.plan = goal, p.settled, &plan
 	defer func() {
 		restored := *usual
 		restored.Recipe.Input.Encoding, in.plan = in.settings.Encoding, &restored
@@ -36,9 +37,10 @@ func (p *planner) survey(in *input, goal block.Goal, prepare func(*pass)) (*pass
 
 // forget drops the evidence that a survey is about to gather again.
 func (p *planner) forget(goal block.Goal) {
-	if goal == block.SurveyInput {
+	if !p.settled {
 		clear(p.found.Declared)
-	} else {
+	}
+	if goal == block.SurveyOutputs {
 		clear(p.found.Open)
 	}
 }
@@ -46,7 +48,7 @@ func (p *planner) forget(goal block.Goal) {
 // surveySample surveys the start of each input.
 func (p *planner) surveySample(goal block.Goal, watch block.Watcher) error {
 	known, whole := p.found, true
-	if p.complete >= goal && (goal == block.SurveyOutputs || len(known.Declared) > 0) {
+	if p.covers(goal) {
 		p.found = block.NewFindings() // only the watcher has anything to learn
 		defer func() { p.found = known }()
 	}
@@ -63,7 +65,7 @@ func (p *planner) surveySample(goal block.Goal, watch block.Watcher) error {
 		whole = whole && run.ended
 	}
 	if whole {
-		p.complete = max(p.complete, goal)
+		p.finishSurvey(goal)
 	}
 	return nil
 }
@@ -72,8 +74,9 @@ func (p *planner) surveySample(goal block.Goal, watch block.Watcher) error {
 // TsFile's roles are still to be found.
 func (p *planner) sampleOutputs() error {
 	const mostCells = 1 << 20
-	if roles := p.Recipe.TsFile; !p.toTsFile() || roles.Time != "" && roles.Tags != nil {
-		if p.complete >= block.SurveyOutputs {
+	_, export := series.IoTDBExport(columnNames(p.columns))
+	if roles := p.Recipe.TsFile; !p.toTsFile() || roles.Time != "" && roles.Tags != nil && !export {
+		if p.covers(block.SurveyOutputs) {
 			return nil
 		}
 		return p.surveySample(block.SurveyOutputs, nil)
@@ -127,8 +130,12 @@ func (p *planner) surveyAll(goal block.Goal, resume *pass) error {
 			return err
 		}
 	}
-	p.complete = max(p.complete, goal)
+	p.finishSurvey(goal)
 	return nil
+}
+
+func (p *planner) finishSurvey(goal block.Goal) {
+	p.complete, p.settled = max(p.complete, goal), p.settled || p.spells()
 }
 
 // surpriseGoal is the survey that finds every late fact.

@@ -123,18 +123,22 @@ func (f *Front) dropEmptyRows(b *table.Batch) (count int) {
 
 func (f *Front) survey(b *table.Batch, found *Findings) {
 	for _, typed := range f.plan.Declared {
-		if typed.Spec.Open() {
+		if typed.Open {
 			observe(found.Declared, f.plan.Columns[typed.Column].Name, asText(&b.Columns[typed.Column], b.Rows), b, f.conventions)
 		}
 	}
 }
 
-// run replaces the Batch's columns.
-func (f *Front) run(b *table.Batch) {
+// run replaces the Batch's columns. It returns false if a value shows that a
+// declared type is spelled otherwise than the sample said.
+func (f *Front) run(b *table.Batch) bool {
 	for i, parser := range f.parsers {
 		at := f.plan.Declared[i].Column
 		text := &b.Columns[at]
 		typed, misfits := parser.Parse(asText(text, b.Rows), b)
+		if len(misfits) > 0 && parser.Surprised() && !f.plan.Settled && f.plan.Goal == Convert {
+			return false
+		}
 		for _, row := range misfits {
 			b.Reject(row, func() *table.Problem {
 				problem := parser.Explain(text.AppendCell(nil, row))
@@ -149,6 +153,7 @@ func (f *Front) run(b *table.Batch) {
 		// A program's own slice may be kept between runs, and the reader reuses the Batch's.
 		b.Columns, b.Widths = append(b.Columns[:0], p.Run(b)...), nil
 	}
+	return true
 }
 
 // asText prints a typed column, so that it can be parsed as another type.

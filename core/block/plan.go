@@ -44,6 +44,8 @@ type Plan struct {
 	Series *series.Shape `json:",omitzero"`
 	// Declared has an entry for each of Columns that has a declared type.
 	Declared []Typed
+	// Settled says that all of the input has had its say on how they are spelled.
+	Settled bool
 
 	Outputs []Output
 	// Header is the first row of delimited output, or nil.
@@ -55,6 +57,8 @@ type Plan struct {
 type Typed struct {
 	Column int
 	Spec   parse.Spec
+	// Open says that the values decide how the type is spelled.
+	Open bool `json:",omitzero"`
 }
 
 // Output is a column that the back makes.

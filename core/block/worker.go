@@ -244,8 +244,10 @@ func (w *Worker) convertBatch() {
 		return
 	}
 	empty := w.front.dropEmptyRows(b)
-	if goal == SurveyInput {
+	if goal != Convert && !w.plan.Settled {
 		w.front.survey(b, result.Findings)
+	}
+	if goal == SurveyInput {
 		return
 	}
 	for i, key := range w.block.NewNames {
@@ -257,7 +259,9 @@ func (w *Worker) convertBatch() {
 	if w.front.Needs.Lines {
 		w.numberLines()
 	}
-	w.front.run(b)
+	if result.Surprised = !w.front.run(b); result.Surprised {
+		return
+	}
 	if w.back.choose(b); !w.watch(AsChosen) {
 		return
 	}

@@ -43,7 +43,7 @@ func NewDialect(in recipe.Input) (Dialect, error) {
 		comments:  in.CommentPrefixes,
 		trimStart: in.Spaces != "" && in.Spaces != "keep",
 		trimEnd:   in.Spaces == "trim",
-		runs:      in.Spaces == "runs",
+		runs:      in.Spaces == "runs" && recipe.Or(in.Delimiter, "") == " ",
 		keepBlank: in.Commons != nil && in.Commons.KeepBlankLines,
 		commons:   in.Commons,
 	}
@@ -64,6 +64,7 @@ func NewDialect(in recipe.Input) (Dialect, error) {
 		return Dialect{}, problem
 	}
 	d.stopsPlain = firstBytes("\r", "\n", d.delimiter, d.escape)
+	d.stopsPlain['\t'] = d.stopsPlain['\t'] || d.runs
 	d.stopsQuoted = firstBytes("\r", "\n", d.quote, d.escape)
 	d.commentStarts = firstBytes(d.comments...)
 	return d, nil

@@ -87,8 +87,8 @@ func (s *scanner) scan(pos int) {
 			return
 		}
 	}
-	if first := s.skipRun(pos); !s.keepBlank && (s.lineEndAt(first) > 0 || first == len(s.view)) {
-		s.endWithLine(Blank, first)
+	if pos = s.skipRun(pos); !s.keepBlank && (s.lineEndAt(pos) > 0 || pos == len(s.view)) {
+		s.endWithLine(Blank, pos)
 		return
 	}
 	for {
@@ -104,7 +104,7 @@ func (s *scanner) scan(pos int) {
 		if s.Kind != Row {
 			return
 		}
-		if !s.has(pos, s.delimiter) {
+		if !s.delimits(pos) {
 			break
 		}
 		if pos = s.skipRun(pos + len(s.delimiter)); s.runs && (pos == len(s.view) || s.lineEndAt(pos) > 0) {
@@ -160,7 +160,7 @@ func (s *scanner) plainField(pos int) int {
 		for pos < len(view) && !stops[view[pos]] {
 			pos++
 		}
-		if pos == len(view) || s.has(pos, s.delimiter) || s.lineEndAt(pos) > 0 {
+		if s.endsField(pos) {
 			break
 		}
 		if !s.has(pos, s.escape) {
@@ -335,8 +335,13 @@ func (s *scanner) has(pos int, text string) bool {
 		(len(text) == 1 || string(s.view[pos:pos+len(text)]) == text)
 }
 
+// delimits reports whether a delimiter is at pos. A run may mix in tabs.
+func (s *scanner) delimits(pos int) bool {
+	return s.has(pos, s.delimiter) || s.runs && s.has(pos, "\t")
+}
+
 func (s *scanner) endsField(pos int) bool {
-	return pos == len(s.view) || s.has(pos, s.delimiter) || s.lineEndAt(pos) > 0
+	return pos == len(s.view) || s.delimits(pos) || s.lineEndAt(pos) > 0
 }
 
 // lineEndAt returns the length of the line end at pos, or 0.
@@ -361,7 +366,7 @@ func (s *scanner) lineEndAt(pos int) int {
 
 // skipRun passes the rest of a run of delimiters, where a run counts as one.
 func (s *scanner) skipRun(pos int) int {
-	for s.runs && (s.has(pos, s.delimiter) || s.has(pos, "\t")) {
+	for s.runs && s.delimits(pos) {
 		pos++
 	}
 	return pos
