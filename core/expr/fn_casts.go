@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"unicode"
+	"unicode/utf8"
 
 	"rowmill/core/table/parse"
 )
@@ -126,7 +127,7 @@ func toFloat(m *machine, v value) value {
 func toDouble(m *machine, v value) value {
 	if v.is(kindText) {
 		text := m.bytes(v)
-		if f, ok := parse.Float(text, 64); ok && isDigit(text[len(text)-1]) {
+		if f, ok := parse.Float(text, 64); ok {
 			return realOf(kindDouble, f)
 		}
 		if f, ok := parseReal(text, 64); ok {
@@ -169,16 +170,22 @@ func parseWhole(text []byte) (int64, bool) {
 	if n, ok := parse.Int(text); ok || isASCII(text) {
 		return n, ok
 	}
-	return parse.Int(bytes.Map(func(r rune) rune {
-		if r > 0xFFFF || !unicode.IsDigit(r) {
-			return r
+	ascii := make([]byte, 0, 32)
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if text = text[size:]; size > 1 {
+			if r > 0xFFFF || !unicode.IsDigit(r) {
+				return 0, false
+			}
+			zero := r
+			for unicode.IsDigit(zero - 1) {
+				zero--
+			}
+			r = '0' + r - zero
 		}
-		zero := r
-		for unicode.IsDigit(zero - 1) {
-			zero--
-		}
-		return '0' + (r-zero)%10
-	}, text))
+		ascii = append(ascii, byte(r))
+	}
+	return parse.Int(ascii)
 }
 
 // parseReal is Double.parseDouble or Float.parseFloat.

@@ -12,7 +12,7 @@ func controlFunctions() []definition {
 		{names: "withDefault", params: "values...", summary: "The first value that is not null. Empty text is not null.",
 			example: "withDefault(null, 'n/a')", result: "n/a", bind: givesAnArgument, operation: takingNull(withDefault)},
 		{names: "emptyToNull", params: "value", summary: "Null if the value is blank, and otherwise the value.",
-			example: "withDefault(emptyToNull('  '), 'blank')", result: "blank", bind: givesAnArgument, operation: unary(emptyToNull)},
+			example: "emptyToNull('a')", result: "a", bind: givesAnArgument, operation: unary(emptyToNull)},
 		{names: "require", params: "value", summary: "The value. Null fails.", example: "require('a')", result: "a",
 			bind: givesAnArgument, operation: strictUnary(func(_ *machine, v value) value { return v })},
 		{names: "lineNo lineNumber", summary: "The line on which the record ends, from 1, as a long.",

@@ -135,6 +135,7 @@ func TestStrings(t *testing.T) {
 		{"strip($1)", "\u2003a\u00a0\t", "a\u00a0"},
 		{"stripPrefix($1, 'éa')", "aéébé", "bé"},
 		{"trim($1)", " \t ", ""},
+		{"emptyToNull($1)", " \t", nullCell},
 		{"trim(12)", "", "12"},
 		{"replace($1, '', '-')", "aé", "-a-é-"},
 		{"remove($1, 'aa')", "aaa", "a"},

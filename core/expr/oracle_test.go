@@ -57,11 +57,14 @@ func ask(expression string, request ...string) question { return question{expres
 
 func castQuestion(rng *rand.Rand) question {
 	text := randomText(rng, 6, "1", "0", "9", "214748364", "7", "8", "922337203685477580", "-", "+", ".", "e", "d", "F", " ", "0x", "p", "_", "٣", "NaN", "Infinity", "inf")
+	if rng.IntN(3) > 0 {
+		text = mutate(rng, pick(rng, randomReal(rng), fmt.Sprint(int64(rng.Uint64())>>rng.IntN(64)), "-2147483648", "0x1.8p1", "1e400", "1,000"), "+", " ", "f", "٣", "0", ".")
+	}
 	switch kind := pick(rng, "int", "long", "float", "double", "narrow"); kind {
 	case "narrow":
 		return ask("mkstring(' ', toInt($1::double), toLong($1::double), toInt(toLong($1::double)))", kind, pick(rng, randomReal(rng), "-1e30", "3e9", "Infinity"))
 	case "float", "double":
-		return ask("printf('%.5e', $1::"+kind+")", kind, text)
+		return ask("toString($1::"+kind+")", kind, text)
 	default:
 		return ask("$1::"+kind, kind, text)
 	}
@@ -199,6 +202,9 @@ func TestAgainstJava(t *testing.T) {
 			q.expression, input = "geometry(base64Decode($1))", base64.URLEncoding.EncodeToString(wkb)
 		}
 		got := evaluate(q.expression, input)
+		if !fails && (topic == "float" || topic == "double") && got[0] != '!' { // the answer is the exact value
+			want = evaluate(q.expression, want)
+		}
 		if failed := strings.HasPrefix(got, "!") || strings.HasPrefix(got, "?the"); failed != fails || !fails && got != want {
 			if wrong[topic]++; wrong[topic] <= 12 {
 				t.Errorf("%s of %q\ngot  %q\nwant %q (fails: %v)", q.expression, input, got, want, fails)

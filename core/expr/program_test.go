@@ -36,7 +36,7 @@ func TestRejectionNamesItsPlace(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for expression, want := range map[string]string{
-		"concat('é', trm($1))":        `13 trm: there is no function "trm"; did you mean "trim"?`,
+		"concat('é', trimm($1))":      `13 trimm: there is no function "trimm"; did you mean "trim"?`,
 		"$1::doubel":                  `5 doubel: there is no cast to "doubel"; did you mean "double"?`,
 		"$1::int::long":               `8 :: found ":" where the end of the expression should be; `,
 		"$1 + 1":                      `4 +: found "+" where the end of the expression should be; there are no arithmetic operators: use add, subtract, multiply, divide or modulo`,
@@ -53,7 +53,7 @@ func TestMistakes(t *testing.T) {
 		"cql:buffer($1, 2)":           `1 cql:buffer: cql:buffer needs GeoMesa's own runtime: cql: and js: functions are not supported; use the functions of the reference`,
 		"concat($1, $g)":              `12 g: "g" depends on itself: g -> f -> g; `,
 		"$100001":                     `1 $100001: the input has no column 100001; `,
-		strings.Repeat("f(", 1):       `1 f: there is no function "f"; see the function reference`,
+		"f(":                          `1 f: there is no function "f"; see the function reference`,
 		strings.Repeat("trim(", 1000): `1286 : the expression is nested more than 256 deep; split it into fields`,
 	} {
 		fields := append(named("g=$f"), recipe.Derived{Name: "f", Expression: expression, Source: recipe.Source{File: "a.conf", Line: 3}})

@@ -3,6 +3,7 @@ import static java.time.temporal.ChronoField.*;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.math.BigDecimal;
 import java.time.*;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -38,7 +39,10 @@ public class Expressions {
   static Object answer(String[] r) throws ParseException {
     return switch (r[0]) {
       case "int", "long" -> typed(r[0], r[1]);
-      case "float", "double" -> String.format("%.5e", typed(r[0], r[1]));
+      case "float", "double" -> {
+        double d = ((Number) typed(r[0], r[1])).doubleValue();
+        yield Double.isFinite(d) && d != 0 ? new BigDecimal(d) : d;
+      }
       case "narrow" -> {
         double d = Double.parseDouble(r[1]);
         yield (int) d + " " + (long) d + " " + (int) (long) d;

@@ -14,6 +14,7 @@ import (
 var errWKB = errors.New("is not well-known binary")
 
 // ParseWKB reads well-known binary, with ISO's or PostGIS's marks for Z and M.
+// As JTS does, it closes rings and repeats a point to fill a short line or ring.
 func ParseWKB(data []byte) (orb.Geometry, error) {
 	r := &wkbReader{rest: data}
 	g := r.geometry()
@@ -78,7 +79,9 @@ func (r *wkbReader) geometry() orb.Geometry {
 		return emptyPoint()
 	case 2:
 		points := readCounted(r, r.coordinate)
-		r.check(checkLine(points))
+		if len(points) == 1 {
+			points = append(points, points[0])
+		}
 		return orb.LineString(points)
 	case 3:
 		rings := readCounted(r, r.ring)
@@ -118,6 +121,12 @@ func readMembers[Member orb.Geometry](r *wkbReader) []Member {
 
 func (r *wkbReader) ring() orb.Ring {
 	points := readCounted(r, r.coordinate)
+	if len(points) > 0 && points[0] != points[len(points)-1] {
+		points = append(points, points[0])
+	}
+	for len(points) > 0 && len(points) < 4 {
+		points = append(points, points[0])
+	}
 	r.check(checkRing(points))
 	return points
 }

@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"rowmill/core/table"
@@ -19,13 +20,27 @@ import (
 
 // Regex is a compiled expression.
 type Regex struct {
+	usual search
+	// atEnd is for the end of a text, where for Java no line starts.
+	atEnd search
+	// literal is the whole expression, if that is plain text.
+	literal []byte
+	layout
+}
+
+// search is a translation in Go's terms.
+type search struct {
 	first *regexp.Regexp
 	// later, if the expression looks at what precedes it, is the same after any
 	// one character. Go cannot otherwise begin a search within a text.
 	later *regexp.Regexp
-	// literal is the whole expression, if that is plain text.
-	literal []byte
-	layout
+}
+
+func compileSearch(pattern string, looksBack bool) (s search, err error) {
+	if s.first, err = regexp.Compile("(" + pattern + ")"); err == nil && looksBack {
+		s.later, err = regexp.Compile("(?s:.)(" + pattern + ")")
+	}
+	return s, err
 }
 
 // layout says what the groups of a translation are. Group 1 is the whole.
@@ -43,10 +58,10 @@ func Compile(source string) (*Regex, error) {
 	pattern, groups, err := translate(source)
 	r := &Regex{layout: groups}
 	if err == nil {
-		r.first, err = regexp.Compile("(" + pattern + ")")
+		r.usual, err = compileSearch(pattern, r.looksBack)
 	}
-	if err == nil && r.looksBack {
-		r.later, err = regexp.Compile("(?s:.)(" + pattern + ")")
+	if err == nil && len(r.lineStarts) > 0 {
+		r.atEnd, err = compileSearch(strings.ReplaceAll(pattern, lineStart, "(?:["+nothing+"]())"), true)
 	}
 	if refusal, ok := errors.AsType[*syntax.Error](err); ok {
 		err = fmt.Errorf("is not valid or too large: %s", refusal.Code)
@@ -54,7 +69,7 @@ func Compile(source string) (*Regex, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the regular expression %s %w", table.Excerpt([]byte(source)), err)
 	}
-	if prefix, whole := r.first.LiteralPrefix(); whole && prefix != "" && r.first.NumSubexp() == 1 && !r.looksBack {
+	if prefix, whole := r.usual.first.LiteralPrefix(); whole && prefix != "" && r.usual.first.NumSubexp() == 1 && !r.looksBack {
 		r.literal = []byte(prefix)
 	}
 	return r, nil
@@ -73,7 +88,7 @@ type Matches struct {
 }
 
 var (
-	errLineEnds = errors.New("has line ends other than LF, at which ^ and $ cannot be matched as Java does")
+	errLineEnds = errors.New("has line ends at which ^ and $ cannot be matched as Java does")
 	errNoGroup  = errors.New("names a group that the regular expression does not have")
 	errDangling = errors.New("ends in a backslash")
 )
@@ -99,7 +114,7 @@ func (m *Matches) Next() bool {
 		m.at = m.end
 		return found >= 0
 	}
-	if !m.find() {
+	if !m.find(m.regex.usual) {
 		return false
 	}
 	if m.at = m.end; m.start == m.end {
@@ -109,11 +124,11 @@ func (m *Matches) Next() bool {
 	return true
 }
 
-func (m *Matches) find() bool {
-	search := m.regex.first
-	if m.base = m.at; m.at > 0 && m.regex.later != nil {
+func (m *Matches) find(s search) bool {
+	search := s.first
+	if m.base = m.at; m.at > 0 && s.later != nil {
 		_, size := utf8.DecodeLastRune(m.text[:m.at])
-		search, m.base = m.regex.later, m.at-size
+		search, m.base = s.later, m.at-size
 	}
 	if m.offsets = search.FindSubmatchIndex(m.text[m.base:]); m.offsets == nil {
 		return false
@@ -127,9 +142,13 @@ func (m *Matches) find() bool {
 			}
 		}
 	}
-	// For Java, no line starts at the end of the text.
-	atEnd := func(group int) bool { return m.offsets[2*group] == len(m.text)-m.base }
-	return m.err == nil && !slices.ContainsFunc(m.regex.lineStarts, atEnd)
+	if slices.ContainsFunc(m.regex.lineStarts, func(group int) bool { return m.offsets[2*group] == len(m.text)-m.base }) {
+		if m.at = m.start; m.start == len(m.text) {
+			return m.find(m.regex.atEnd)
+		}
+		m.err = errLineEnds
+	}
+	return m.err == nil
 }
 
 // Err says why Next stopped early, if it did.

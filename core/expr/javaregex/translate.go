@@ -17,6 +17,9 @@ const maxTranslation = 1 << 20
 
 const lineEnds = `\n\r\x{85}\x{2028}\x{2029}`
 
+// lineStart is ^ in multiline mode, with a group that marks its place.
+const lineStart = `(?m:^())`
+
 // mode is Java's flags.
 type mode struct{ ignoreCase, unicodeCase, multiline, dotAll, comments bool }
 
@@ -130,7 +133,7 @@ func (t *translator) atom() {
 	case '^':
 		if t.looksBack = true; t.mode.multiline {
 			t.multiline, t.lineStarts = true, append(t.lineStarts, t.newGroup())
-			t.out.WriteString(`(?m:^())`)
+			t.out.WriteString(lineStart)
 		} else {
 			t.out.WriteString(`(?:\A)`)
 		}
