@@ -45,13 +45,14 @@ func (t *translation) atoti(s source) (recipe.Recipe, error) {
 			for a.at("<") || a.at(">") {
 				a.next()
 			}
-			if class == "ParserOverrides" && a.accept("(") {
+			switch {
+			case class == "ParserOverrides" && a.accept("("):
 				err = a.mapOf(overrides)
-			} else if strings.EqualFold(class, "CsvColumnParser") && a.accept("(") {
+			case strings.EqualFold(class, "CsvColumnParser") && a.accept("("):
 				if err = a.pair(t.columnParsers); err == nil && a.at(",") {
 					t.state(a.last, "names", "a CsvColumnParser's column is found by its name, not by its index")
 				}
-			} else {
+			default:
 				continue
 			}
 		default:

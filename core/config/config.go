@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"rowmill/core/config/hocon"
 	"rowmill/core/recipe"
@@ -51,6 +52,15 @@ type Options struct {
 type source struct {
 	name, text string
 	kind       Kind
+	// tree parses the text as HOCON, of which JSON is a part, once.
+	tree func() (*hocon.Value, error)
+}
+
+func newSource(name string, raw []byte) source {
+	text := decodeLoosely(raw)
+	return source{name: name, text: text, tree: sync.OnceValues(func() (*hocon.Value, error) {
+		return hocon.Parse(hocon.Document{Name: name, Text: text})
+	})}
 }
 
 // place is where something stands in a configuration.
@@ -129,7 +139,10 @@ func Translate(files []File, o Options) (recipe.Recipe, []table.Guess, error) {
 // read decodes and recognises the files, and sets resources aside.
 func (t *translation) read(files []File) (sources []source, err error) {
 	t.Resources = slices.Clone(t.Resources)
-	paths := ResourcePaths(files)
+	var paths []string
+	if len(files) > 1 {
+		paths = ResourcePaths(files)
+	}
 	for _, file := range files {
 		if IsResource(file.Name, paths) {
 			t.Resources = append(t.Resources, file)
@@ -139,7 +152,7 @@ func (t *translation) read(files []File) (sources []source, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if s.kind = recognise(s.name, s.text, true); s.kind == "" {
+		if s.kind = recognise(s, true); s.kind == "" {
 			if s.kind, err = resemble(s); err != nil {
 				return nil, err
 			}
@@ -180,10 +193,6 @@ func locateDerived(columns []recipe.Derived, written *hocon.Value) {
 			columns[i].Source = recipe.Source(expression.Place)
 		}
 	}
-}
-
-func (s source) tree() (*hocon.Value, error) {
-	return hocon.Parse(hocon.Document{Name: s.name, Text: s.text})
 }
 
 // fault is a Problem with its way out.

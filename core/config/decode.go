@@ -19,7 +19,7 @@ func decode(file File) (source, error) {
 	if len(file.Text) > table.MaxConfigBytes {
 		return s, s.line(0).Locate(table.Errorf(table.Limit, "a configuration has at most %d MiB", table.MaxConfigBytes>>20))
 	}
-	s.text = decodeLoosely(file.Text)
+	s = newSource(file.Name, file.Text)
 	for i, r := range s.text {
 		if r == utf8.RuneError && !strings.HasPrefix(s.text[i:], "\uFFFD") {
 			return s, fault(s.offset(i), "save the configuration as UTF-8", "this line is not valid UTF-8")

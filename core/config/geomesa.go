@@ -71,6 +71,8 @@ func baseName(name string) string { return name[strings.LastIndexAny(name, `/\`)
 func define(sources []source) (*definitions, error) {
 	d := newDefinitions()
 	var joined []hocon.Document
+	var root *hocon.Value // of the last of them, and then of all
+	var err error
 	for _, s := range sources {
 		if s.kind == SchemaSpec {
 			d.spec = &s
@@ -78,17 +80,20 @@ func define(sources []source) (*definitions, error) {
 		if s.kind != GeoMesa {
 			continue
 		}
-		root, err := s.tree()
-		if root.Get("geomesa", "sfts") != nil {
+		alone, fault := s.tree()
+		if alone.Get("geomesa", "sfts") != nil {
 			d.spec = nil
 		}
-		if err == nil && root.Get("geomesa") == nil && isGeoMesa(root) {
-			d.add(root, s.name)
+		if fault == nil && alone.Get("geomesa") == nil && isGeoMesa(alone) {
+			d.add(alone, s.name)
 		} else {
+			root, err = alone, fault
 			joined = append(joined, hocon.Document{Name: s.name, Text: s.text})
 		}
 	}
-	root, err := hocon.Parse(joined...)
+	if len(joined) > 1 {
+		root, err = hocon.Parse(joined...)
+	}
 	if err != nil || len(joined) == 0 {
 		return d, err
 	}
@@ -204,7 +209,7 @@ func (r *reader) targetSchema(d *definitions) (out recipe.Recipe, err error) {
 	for i, attribute := range schema.Attributes {
 		key, err := targetType(attribute.Type)
 		if err != nil {
-			r.fail(schema.places[i].Locate(err))
+			return out, cmp.Or(r.err, error(schema.places[i].Locate(err)))
 		}
 		out.Schema = append(out.Schema, recipe.TypedName{Name: attribute.Name, Type: key})
 	}

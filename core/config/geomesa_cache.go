@@ -19,7 +19,7 @@ import (
 func ResourcePaths(files []File) (paths []string) {
 	var sources []source
 	for _, file := range files {
-		if s, err := decode(file); err == nil && recognise(s.name, s.text, true) == GeoMesa {
+		if s, err := decode(file); err == nil && recognise(s, true) == GeoMesa {
 			s.kind = GeoMesa
 			sources = append(sources, s)
 		}

@@ -36,17 +36,23 @@ func (r *reader) spec(s source) writtenSchema {
 
 // isSpec lets a type be a slip, if another is right.
 func isSpec(text string) bool {
+	const enough = 100 // types to judge by
 	spec, err := recipe.ParseSchemaSpec(text)
 	if err != nil {
 		return false
 	}
 	var anyRight bool
-	for _, attribute := range spec.Attributes {
-		_, err := targetType(attribute.Type)
-		if err != nil && (strings.ContainsAny(attribute.Type, "\r\n") || table.Nearest(attribute.Type, scalarTypes) == "") {
+	for i, attribute := range spec.Attributes {
+		if strings.ContainsAny(attribute.Type, "\r\n") { // rows follow a header
 			return false
 		}
-		anyRight = anyRight || err == nil
+		if i < enough {
+			_, err := targetType(attribute.Type)
+			if err != nil && table.Nearest(attribute.Type, scalarTypes) == "" {
+				return false
+			}
+			anyRight = anyRight || err == nil
+		}
 	}
 	return anyRight
 }

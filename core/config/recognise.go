@@ -49,13 +49,13 @@ func Recognise(name string, head []byte, whole bool) Kind {
 	if len(head) > table.MaxConfigBytes {
 		head, whole = head[:table.MaxConfigBytes], false
 	}
-	return recognise(name, decodeLoosely(head), whole)
+	return recognise(newSource(name, head), whole)
 }
 
 func afterPreamble(text string) string { return text[len(preamble().FindString(text)):] }
 
-func recognise(name, text string, whole bool) Kind {
-	body := afterPreamble(text)
+func recognise(s source, whole bool) Kind {
+	body := afterPreamble(s.text)
 	switch {
 	case xmlOpening().MatchString(body) && feedMark().MatchString(body):
 		return FlatFileFeed
@@ -63,7 +63,7 @@ func recognise(name, text string, whole bool) Kind {
 		return TsFileSchema
 	case javaOpening().MatchString(body) && atotiMark().MatchString(body):
 		return Atoti
-	case whole && specOpening().MatchString(body) && !isTableName(name) && isSpec(body):
+	case whole && specOpening().MatchString(body) && !isTableName(s.name) && isSpec(body):
 		return SchemaSpec
 	case !hoconOpening().MatchString(body):
 		return ""
@@ -72,8 +72,8 @@ func recognise(name, text string, whole bool) Kind {
 	const small = 64 << 10
 	mayBeGeoMesa := strings.Contains(body, "geomesa") || slices.ContainsFunc(converterTypes, func(kind string) bool { return strings.Contains(body, kind) })
 	if whole && (len(body) <= small || mayBeGeoMesa || settingsOpening().MatchString(body)) {
-		if root, err := (source{text: text}).tree(); err == nil {
-			return recogniseTree(root, text)
+		if root, err := s.tree(); err == nil {
+			return recogniseTree(root, s.text)
 		}
 	}
 	if recipeOpening().MatchString(body) {

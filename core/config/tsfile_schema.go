@@ -77,7 +77,7 @@ func (f *schemaFile) readLines(s source) error {
 	for raw := range strings.Lines(s.text) {
 		at.Line++
 		line := strings.TrimSpace(raw)
-		if line == "" || strings.HasPrefix(line, "//") {
+		if line == "" || strings.HasPrefix(line, "//") || list == nil && line[0] == '#' {
 			continue
 		}
 		if match := schemaSetting().FindStringSubmatch(raw); match != nil {

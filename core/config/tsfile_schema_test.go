@@ -15,6 +15,7 @@ func TestTsFileSchema(t *testing.T) {
 
 func TestTsFileSchemaNewerSyntax(t *testing.T) {
 	got, _ := translate(t, Options{}, texts(`// no tags
+		# and no header
 		table_name = t
 		has_header=false
 		separator=tab

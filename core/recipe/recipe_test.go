@@ -65,7 +65,7 @@ func markUsed(v reflect.Value, used map[string]bool) {
 func TestParseFaults(t *testing.T) {
 	for _, tc := range []struct{ name, text, want string }{
 		{"slip", "{\n\"input\": {\n\"delimter\": \";\"}}", `line 3: unknown field "delimter"; did you mean "delimiter"?`},
-		{"slip in a list", "{\"computed\": [\n{\"nmae\": \"a\"}]}", `line 2: unknown field "nmae"; did you mean "name"?`},
+		{"slip in a list", "{\"computed\": [\n{\"naem\": \"a\"}]}", `line 2: unknown field "naem"; did you mean "name"?`},
 		{"flag for field", `{"to": "csv"}`, `line 1: unknown field "to"; did you mean "output.format"?`},
 		{"newer", "{\"future\": 1,\n\"version\": 2}", "line 2: this Recipe has version 2, and this Rowmill reads up to version 1; use a newer Rowmill"},
 		{"wrong type", "{\"input\": {\n\"header\": \"yes\"}}", "line 2: input.header must be a JSON boolean"},
@@ -123,6 +123,7 @@ func TestSetFaults(t *testing.T) {
 		{"delimiter", "||", `delimiter: "||" is not one character`},
 		{"delimiter", `\n`, `delimiter: "\n" ends a line, so it can have no other use`},
 		{"out-delimiter", "none", `out-delimiter: "none" is not one character`},
+		{"out-delimiter", `"`, "out-delimiter: the double quote is kept for quoting"},
 		{"on-error", "ignore", `on-error: unknown value "ignore"; use one of reject, stop`},
 		{"header", "maybe", `header: "maybe" is not true or false`},
 		{"skip-lines", "-1", "skip-lines: -1 is below zero"},

@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -32,7 +33,7 @@ var settings = sync.OnceValue(func() []Setting { return settingsOf(reflect.TypeF
 
 func settingsOf(section reflect.Type, index []int, prefix string) (all []Setting) {
 	for field := range section.Fields() {
-		at := append(index[:len(index):len(index)], field.Index...)
+		at := slices.Concat(index, field.Index)
 		if field.Tag.Get("flag") != "" {
 			setting := describe(field)
 			setting.Path, setting.index = prefix+jsonName(field), at

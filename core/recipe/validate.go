@@ -58,6 +58,9 @@ func (s Setting) check(r *Recipe) error {
 		if s.Choices != nil && !slices.Contains(s.Choices, value) {
 			return s.blame(Unknown("value", value, s.Choices))
 		}
+		if s.Flag == "out-delimiter" && value == `"` {
+			return s.blame(table.Errorf(table.BadSetting, "the double quote is kept for quoting"))
+		}
 		if s.Placeholder == character {
 			return s.blame(CheckCharacter(value))
 		}

@@ -17,7 +17,7 @@ var written = []string{
 	``, `{}`, `a=1`, `{a:1}`, "a=1\r\nb=2\r\n", "\uFEFFa=1", "a\n=\n1", "a\n{b=1}", `a{b{c=1}}`, `a=1,b=2,`, "a=1\n,b=2",
 	"# one\n// two\na=1 # three\nb=x// four", `a="x // y # z"`, `a=x/y`, `a=uuid()`, `a = two  words  `, "a=\u00a0x\u2003y\u00a0",
 	`a="\t\u00e9\"\\\/\ud83d\ude00"`, `a="""x"y\n""""`, "a=\"\"\"one\ntwo\"\"\"", `a=""`, `a="x" "y"z`,
-	`a=true,b=false,c=null,d=truely,e=true x,f=null null`, `a=1.50,b=-3,c=1e+3,d=007,e=1.,f=1.2.3,g=-,h=10s,i=1.50 x,j=99999999999999999999`,
+	`a=true,b=false,c=null,d=trueish,e=true x,f=null null`, `a=1.50,b=-3,c=1e+3,d=007,e=1.,f=1.2.3,g=-,h=10s,i=1.50 x,j=99999999999999999999`,
 	`a.b.c=1`, `"a.b".c=1`, `a b c=1`, `a."".b=1`, `1.5=x`, `true=1`, `a"b"c=1`, `included=1,"include"=2,a=include`,
 	`a=[1,2,],b=[],c=[[1],[2]],d=[1 2]`, "a=[\n1\n2\n,3,\n]", `a=[1] [2]`, `a={b=1} {c=2}`, `a=[{b=1}{c=2}]`,
 	`a={b=1},a={c=2}`, `a={b=1},a=null,a={c=2}`, `a=1,a.b=2`, `a{b{x=1}},a{b=1,b{y=2}}`, `a=[1],a=[2]`,
