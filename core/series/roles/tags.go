@@ -129,7 +129,7 @@ func (s *search) mayBeKey(c *candidate, clashes, left, crowd int) bool {
 	case c.hint == keyHint:
 		return common || left == 0 && (recurs || !c.numeric || clashes >= manyClashes)
 	case !c.numeric:
-		return common || left == 0 && (clashes >= manyClashes || c.runs()*4 <= s.rows() || s.rows() == 2)
+		return common || left == 0 && (clashes >= manyClashes || c.runs()*4 <= s.rows() || s.rows() <= 3)
 	case c.hint == twoFacedHint && left == 0 && clashes >= manyClashes:
 		return true
 	case s.times.groups <= 2 && crowd >= manyClashes:

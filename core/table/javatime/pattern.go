@@ -2,9 +2,10 @@
 // DateTimeFormatter, with its smart resolver and English names, and applies
 // zones as java.time does.
 //
-// It departs from Java in three ways. Y is the year, not the week-based year.
+// It departs from Java in four ways. Y is the year, not the week-based year.
 // The letters w, W, F, g, B, v and the numeric e and c are refused. Of the
-// names of zones, z reads IANA's and the common abbreviations.
+// names of zones, z reads IANA's and the common abbreviations. A field that is
+// out of range fails even where Java would not use it.
 package javatime
 
 import (

@@ -33,6 +33,7 @@ const (
 	numbers
 	onlyPoint // of the numbers, those that read with only one mark
 	onlyComma
+	readable     // those that read with the stated mark, if any; of them:
 	tenDigits    // those with ten digits before any mark
 	manyDigits   // with sixteen or nineteen
 	compactDates // that spell a date
@@ -179,15 +180,18 @@ func (o *observer) observeNumber(text []byte) bool {
 	if isComma {
 		o.Comma |= c.facts(text, ',')
 	}
-	if !isPoint || isComma && (o.commaStated || p.separator == ',' && !o.pointStated) {
-		p = c
+	switch {
+	case isComma && !o.pointStated && (o.commaStated || !isPoint || p.separator == ','):
+		o.observeEpoch(&c, text)
+	case isPoint && !o.commaStated:
+		o.observeEpoch(&p, text)
 	}
-	o.observeEpoch(&p, text)
 	return true
 }
 
 // observeEpoch notes what a number would be as a time.
 func (o *observer) observeEpoch(n *number, text []byte) {
+	o.Counts[readable]++
 	mantissa, exponent := n.significant()
 	if places := spareZeros - exponent; mantissa != 0 && places <= spareZeros+9 && !n.cut {
 		o.Places = max(o.Places, places)

@@ -164,25 +164,36 @@ func (p *Parser) runKernel(src *table.Column) []int32 {
 // parseText shares the source's text, and looks at it only if it must.
 func (p *Parser) parseText(src *table.Column, b *table.Batch) {
 	p.dst = table.Column{Field: p.field(src), Null: src.Null, Data: src.Data, Spans: src.Spans, Literal: src.Literal}
-	checked := p.spec.Guard != NoGuard || p.spec.Variant == variantChar || p.spec.Variant == variantUUID
-	if !checked && len(p.sieve.nulls) == 0 {
+	checkAll := p.spec.Guard == AnyValue || p.spec.Variant == variantChar || p.spec.Variant == variantUUID
+	if !checkAll && p.spec.Guard == NoGuard && len(p.sieve.nulls) == 0 {
 		return
 	}
-	p.dst.Null = nil
-	spans := append(p.spans[:0], src.Spans[:b.Rows]...)
-	p.dst.Spans, p.spans = spans, spans
-	for row, span := range spans {
-		cell := src.Data[span.Start:span.End]
-		null := src.IsNull(row) || isAnyOf(cell, p.sieve.nulls)
-		if checked && !null && len(cell) != 0 && (cell[0] <= '9' || cell[0] == 0xC2 || p.spec.Guard != AnyNumber) && !b.IsDropped(row) {
-			if null = !p.textFits(cell); null {
-				p.misfit(row, notType)
+	var suspect [256]bool // the first bytes of the nulls, and of numbers and their padding
+	for _, null := range p.sieve.nulls {
+		if checkAll = checkAll || null == ""; null != "" {
+			suspect[null[0]] = true
+		}
+	}
+	for _, first := range []byte("0123456789+-., \t\xc2") {
+		suspect[first] = suspect[first] || p.spec.Guard == AnyNumber
+	}
+	shared := true
+	for row, span := range src.Spans[:b.Rows] {
+		if !checkAll && (span.Start == span.End || !suspect[src.Data[span.Start]]) || src.IsNull(row) || b.IsDropped(row) {
+			continue
+		}
+		if cell := src.Bytes(row); !isAnyOf(cell, p.sieve.nulls) {
+			if len(cell) == 0 || p.textFits(cell) {
+				continue
 			}
+			p.misfit(row, notType)
 		}
-		if null {
-			spans[row] = table.Span{}
-			p.setNull(row, b.Rows)
+		if shared {
+			p.spans, p.null = append(p.spans[:0], src.Spans...), append(p.null[:0], src.Null...)
+			p.dst.Spans, p.dst.Null, shared = p.spans, p.null, false
 		}
+		p.spans[row] = table.Span{}
+		p.setNull(row, b.Rows)
 	}
 }
 

@@ -142,10 +142,17 @@ func scalarSpec(name, written string) lookup {
 		}
 	}
 	remedy := "use string, boolean, int32, int64, float, double, date, timestamp or blob"
-	if nearest := table.Nearest(name, known); nearest != "" {
+	if isGeometry(name) {
+		remedy = "read it as a string, or make the geometry with an expression"
+	} else if nearest := table.Nearest(name, known); nearest != "" {
 		remedy = "did you mean " + nearest + "?"
 	}
 	return lookup{err: badSetting("type", written, "is not a type", remedy)}
+}
+
+func isGeometry(name string) bool {
+	name = strings.TrimPrefix(strings.ToLower(name), "multi")
+	return name == "point" || name == "linestring" || name == "polygon" || strings.HasPrefix(name, "geometry")
 }
 
 func (item lookup) list(key, separator string) (Spec, error) {

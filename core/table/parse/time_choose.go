@@ -57,7 +57,7 @@ func ChooseTime(name string, e Evidence, s TimeSettings, c Conventions) (TimeSpe
 		}
 		spec.Local = true
 		d.zoneOfPattern(s.Pattern)
-	case n[values] > 0 && n[dates]+n[numbers] == 0:
+	case n[values] > 0 && n[dates]+n[readable] == 0:
 		return TimeSpec{}, nil, &table.Problem{
 			Kind: table.BadData, Field: name, Message: "no value is a date or a number", Setting: "time-pattern",
 			Remedy: "give the times' pattern with --time-pattern, or name another column with --time",
@@ -83,7 +83,7 @@ func ChooseTime(name string, e Evidence, s TimeSettings, c Conventions) (TimeSpe
 func (d *decider) resolveNumbers(spec *TimeSpec) int {
 	n := &d.e.Counts
 	spec.Epoch = spec.Stated.Epoch
-	if spec.Epoch == "" && few(n[numbers], n[numbers]+n[dates]) {
+	if spec.Epoch == "" && few(n[readable], n[readable]+n[dates]) {
 		return 0
 	}
 	if spec.Decimal = d.decimal(); spec.Epoch == "" {
@@ -101,12 +101,12 @@ var unitWords = [...]string{
 
 func (d *decider) epoch(spec *TimeSpec) string {
 	n := &d.e.Counts
-	rare := func(count int64) bool { return few(count, n[numbers]) }
+	rare := func(count int64) bool { return few(count, n[readable]) }
 	switch {
-	case rare(n[numbers] - n[compactDates]):
+	case rare(n[readable] - n[compactDates]):
 		d.guess("epoch", "has dates without separators, such as 20210304")
 		return compactEpoch
-	case rare(n[numbers] - n[tenDigits]):
+	case rare(n[readable] - n[tenDigits]):
 		d.guess("epoch", "counts seconds since 1970")
 		return table.Seconds.String()
 	case !rare(n[tenDigits]):

@@ -182,6 +182,7 @@ func (p *TimeParser) convert(text []byte, dateLength int, from table.Type) (int6
 	if why != fits || !c.hasDate {
 		return 0, max(why, notType)
 	}
+	p.surprise(p.spec.Epoch != p.spec.Stated.Epoch && p.spec.Epoch != compactEpoch) // dates may outnumber the numbers
 	return c.instant(p.spec.Precision)
 }
 
