@@ -35,7 +35,7 @@ var goRuntime = api.Plugin{Name: "go-runtime", Setup: func(build api.PluginBuild
 		}
 		source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
 		module := "/*! Includes Go's wasm_exec.js. Copyright The Go Authors, BSD-3-Clause. */\n" +
-			"export default function (globalThis, fs, { setTimeout, clearTimeout }) {\n" + string(source) + "\nreturn new globalThis.Go();\n}"
+			"export default function (globalThis, fs, timers) {\nconst { setTimeout, clearTimeout } = timers;\n" + string(source) + "\nreturn new globalThis.Go();\n}"
 		return api.OnLoadResult{Contents: &module}, err
 	})
 }}
