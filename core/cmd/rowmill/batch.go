@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"rowmill/core"
+	"rowmill/core/storage"
+	"rowmill/core/table"
+)
+
+// outcome is what --report says of one conversion.
+type outcome struct {
+	Inputs       []string `json:"inputs"`
+	*core.Report `json:",inline"`
+	Error        *core.Problem `json:"error,omitzero"`
+}
+
+// runAll runs conversions in turn. One's failure does not stop the others.
+func (a *app) runAll(all []*conversion, blame func(error) error) (outcomes []outcome) {
+	var failed, written, rejected int64
+	for _, c := range all {
+		report, err := c.run()
+		done := outcome{Inputs: c.paths}
+		if err != nil {
+			done.Error = table.AsProblem(err, table.IO)
+			if len(all) > 1 && done.Error.File == "" && done.Error.Kind != table.IO {
+				done.Error.File = c.title()
+			}
+			a.fail(blame(err))
+			failed++
+		} else {
+			done.Report = report
+			a.account(c, report, len(all) > 1)
+			written, rejected = written+report.RowsWritten, rejected+report.RowsRejected
+		}
+		outcomes = append(outcomes, done)
+	}
+	if len(all) > 1 {
+		a.total(int64(len(all)), failed, written, rejected)
+	}
+	if rejected > 0 && a.status == exitDone {
+		a.status = exitRejected
+	}
+	return outcomes
+}
+
+// share gives conversions of one input each the same schema.
+func (a *app) share(all []*conversion, oneHeader bool) error {
+	batch := all[0].job
+	batch.Scratch, batch.OnProgress = a.temps.scratch(), a.track(plural(int64(len(all)), "input"))
+	for _, c := range all {
+		if info, err := os.Stat(c.paths[0]); err == nil && info.Mode().IsRegular() {
+			file := lazyFile(c.paths[0])
+			batch.Inputs = append(batch.Inputs, core.Input{Name: c.paths[0], At: file, Size: info.Size()})
+		} else if c.inputs, err = openInputs(c.paths); err == nil { // otherwise its own job says why
+			if err := a.spool(c.inputs[0]); err != nil {
+				return err
+			}
+			batch.Inputs = append(batch.Inputs, c.inputs[0].Input)
+		}
+	}
+	shared, err := core.Share(context.Background(), batch, oneHeader)
+	a.clearProgress()
+	for _, c := range all {
+		c.job.Shared = shared
+	}
+	return err
+}
+
+// spool copies a stream to scratch, since a batch reads each input twice.
+func (a *app) spool(in *input) error {
+	if in.Stream == nil {
+		return nil
+	}
+	file, err := storage.Create(a.spools.scratch(), 0o600)
+	if err == nil {
+		in.Size, err = io.Copy(file, in.Stream)
+	}
+	in.At, in.Stream = file, nil
+	return cannot("read "+in.Name, err)
+}
+
+// lazyFile is open only while it is read, so that a batch may have more inputs
+// than a process may have open files.
+type lazyFile string
+
+func (path lazyFile) ReadAt(p []byte, offset int64) (int, error) {
+	file, err := os.Open(string(path))
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	return file.ReadAt(p, offset)
+}

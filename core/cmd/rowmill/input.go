@@ -1,0 +1,116 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"rowmill/core"
+	"rowmill/core/storage"
+	"rowmill/core/table"
+)
+
+// standard is the path of standard input or output.
+const standard = "-"
+
+// input is a file or stream that has been opened.
+type input struct {
+	core.Input
+	file   *os.File
+	opened fs.FileInfo
+}
+
+func inputName(path string) string {
+	if path == standard {
+		return "stdin"
+	}
+	return path
+}
+
+func openInput(path string) (in *input, err error) {
+	in = &input{Input: core.Input{Name: inputName(path)}, file: os.Stdin}
+	if path != standard {
+		in.file, err = os.Open(path)
+	}
+	if err == nil {
+		in.opened, err = in.file.Stat()
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && (path == "true" || path == "false"):
+		return nil, usage("a switch takes its value after an equals sign, as in --header="+path, "there is no file named %s", path)
+	case err != nil:
+		return nil, cannot("read "+in.Name, err)
+	case in.opened.IsDir():
+		in.close()
+		return nil, usage("name the files in it", "%s is a folder", in.Name)
+	}
+	// Files under /proc claim to be empty.
+	if offset, err := in.file.Seek(0, io.SeekCurrent); in.opened.Mode().IsRegular() && in.opened.Size() > 0 && err == nil && offset == 0 {
+		in.At, in.Size = in.file, in.opened.Size()
+	} else {
+		in.Stream = in.file
+	}
+	return in, nil
+}
+
+func (in *input) close() { in.file.Close() }
+
+// changed returns a Problem if a regular file is no longer as it was opened.
+func (in *input) changed() error {
+	now, err := in.file.Stat()
+	if err != nil || !now.Mode().IsRegular() || now.Size() == in.opened.Size() && now.ModTime().Equal(in.opened.ModTime()) {
+		return nil //nolint:nilerr // every read succeeded
+	}
+	problem := storage.Changed()
+	problem.File = in.Name
+	return problem
+}
+
+// inputs are the inputs of one job.
+type inputs []*input
+
+func openInputs(paths []string) (all inputs, err error) {
+	for _, path := range paths {
+		in, err := openInput(path)
+		if err != nil {
+			all.close()
+			return nil, err
+		}
+		all = append(all, in)
+	}
+	return all, nil
+}
+
+func (all inputs) close() {
+	for _, in := range all {
+		in.close()
+	}
+}
+
+func (all inputs) forEngine() (list []core.Input) {
+	for _, in := range all {
+		list = append(list, in.Input)
+	}
+	return list
+}
+
+func (all inputs) changed() error {
+	for _, in := range all {
+		if err := in.changed(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cannot explains an error of the system, if there is one.
+func cannot(action string, err error) error {
+	if _, explained := errors.AsType[*table.Problem](err); err == nil || explained {
+		return err
+	}
+	for errors.Unwrap(err) != nil { // the action names the path better
+		err = errors.Unwrap(err)
+	}
+	return table.Errorf(table.IO, "cannot %s: %w", action, err)
+}

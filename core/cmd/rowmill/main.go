@@ -1,0 +1,127 @@
+// Command rowmill converts CSV, TSV, JSON and Apache TsFile; docs/command.md is
+// its manual. It gives the engine files, and shows what the engine reports.
+//
+// A result appears under its name only once it is whole. Until then it is a
+// temporary file, and every way out of the program deletes those.
+package main
+
+import (
+	"errors"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"rowmill/core/recipe"
+	"rowmill/core/table"
+)
+
+// The exit statuses.
+const (
+	exitDone = iota
+	exitFailed
+	exitUsage
+	exitRejected
+)
+
+// softMemory makes the collector work harder before the command nears 256 MB.
+const softMemory = 200 << 20
+
+// app is one run of the command.
+type app struct {
+	console
+	// temps last as long as a conversion, and spools as long as the run.
+	temps, spools temporaries
+	guard         guard
+	status        int
+}
+
+func main() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemory)
+	}
+	os.Unsetenv("PWD") // or filepath.Abs takes ".." from a linked folder's name
+	a := new(app)
+	a.handleSignals()
+	if err := a.command().Execute(); err != nil {
+		a.fail(err)
+	}
+	a.temps.sweepForGood()
+	a.spools.sweepForGood()
+	os.Exit(a.status)
+}
+
+func (a *app) command() *cobra.Command {
+	root := &cobra.Command{
+		Use:  "rowmill COMMAND [FLAG...]",
+		Long: "Rowmill converts CSV, TSV, JSON and Apache TsFile, and never changes a value or loses a row.",
+		Example: `  rowmill convert orders.csv -o orders.tsv
+  rowmill convert sensors.csv -o sensors.tsfile
+  rowmill convert --help`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(root *cobra.Command, args []string) error {
+			var names []string
+			for _, command := range root.Commands() {
+				if command.IsAvailableCommand() {
+					names = append(names, command.Name())
+				}
+			}
+			if len(args) == 0 {
+				return usage("use one of "+strings.Join(names, ", ")+", or --help", "a command is needed")
+			}
+			return usageError{recipe.Unknown("command", args[0], names)}
+		},
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	root.SetFlagErrorFunc(explainFlag)
+	root.SetHelpFunc(showHelp)
+	root.AddCommand(a.convertCommand(), a.inspectCommand(), a.csv2tsfileCommand())
+	return root
+}
+
+// handleSignals ends the program from a goroutine of its own, since the job may
+// be blocked on a pipe.
+func (a *app) handleSignals() {
+	signal.Ignore(syscall.SIGPIPE) // the write fails instead
+	signals := make(chan os.Signal, 1)
+	for _, ending := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(ending) { // as under nohup
+			signal.Notify(signals, ending)
+		}
+	}
+	go func() {
+		<-signals
+		signal.Reset(os.Interrupt, syscall.SIGTERM) // a second one need not wait for the message
+		a.temps.sweepForGood()
+		a.spools.sweepForGood()
+		a.failure(&table.Problem{Kind: table.Cancelled, Message: "interrupted; the conversion is not complete"})
+		os.Exit(exitFailed)
+	}()
+}
+
+// usageError is a fault in the command line.
+type usageError struct{ *table.Problem }
+
+func (e usageError) Unwrap() error { return e.Problem }
+
+func usage(remedy, format string, args ...any) error {
+	problem := table.Errorf(table.BadSetting, format, args...)
+	problem.Remedy = remedy
+	return usageError{problem}
+}
+
+// fail shows an error and sets the exit status by it.
+func (a *app) fail(err error) {
+	a.temps.sweep()
+	a.failure(table.AsProblem(err, table.IO))
+	if _, wrong := errors.AsType[usageError](err); wrong && a.status != exitFailed {
+		a.status = exitUsage
+	} else {
+		a.status = exitFailed
+	}
+}

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"cmp"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"rowmill/core"
+	"rowmill/core/config"
+	"rowmill/core/recipe"
+	"rowmill/core/table"
+)
+
+// settings are the flags that make a Job's Recipe.
+type settings struct {
+	configs []string
+	flags   [][2]string // in the order given
+	threads uint16
+}
+
+// settingFlag is the pflag.Value of one setting.
+type settingFlag struct {
+	recipe.Setting
+	into *settings
+}
+
+func (f settingFlag) Set(value string) error {
+	f.into.flags = append(f.into.flags, [2]string{f.Flag, value})
+	return nil
+}
+
+func (settingFlag) String() string { return "" }
+
+func (f settingFlag) Type() string { return f.Placeholder }
+
+func (s *settings) register(a *app, flags *pflag.FlagSet) {
+	flags.SortFlags = false
+	flags.StringArrayVar(&s.configs, "config", nil, "A configuration `FILE` of any kind, or a resource that one names; later ones beat earlier ones, and flags beat all")
+	flags.Var(settingFlag{recipe.Setting{Flag: "converter", Placeholder: "NAME"}, s}, "converter", "Which of a configuration's converters to use")
+	flags.Uint16Var(&s.threads, "threads", 0, "Convert on `N` threads, in place of one for each core")
+	flags.BoolVarP(&a.quiet, "quiet", "q", false, "Show only failures, and a count of any rejected rows")
+	for _, setting := range recipe.Settings() {
+		if flag := flags.VarPF(settingFlag{setting, s}, setting.Flag, "", setting.Help); setting.Switch {
+			flag.NoOptDefVal = "true"
+		}
+	}
+}
+
+func (s *settings) has(flag string) bool {
+	return slices.ContainsFunc(s.flags, func(given [2]string) bool { return given[0] == flag })
+}
+
+// job reads the configurations, and returns a Job that lacks only its files.
+func (s *settings) job(g *guard, output place) (job core.Job, err error) {
+	given := core.Settings{Flags: s.flags}
+	for _, path := range s.configs {
+		file, err := readConfig(g, path)
+		if err != nil {
+			return job, err
+		}
+		given.Configs = append(given.Configs, file)
+	}
+	if job.Recipe, job.Notes, err = core.Configure(given); err != nil {
+		return job, s.blame(err)
+	}
+	job.Zone, job.Resources.Workers = deviceZone(), int(s.threads)
+	return job, s.chooseFormat(&job.Recipe.Output, output)
+}
+
+func readConfig(g *guard, path string) (config.File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return config.File{}, cannot("read "+path, err)
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil {
+		g.protect(info, "the configuration "+path)
+	}
+	// A resource may be larger than a configuration, whose limit the engine applies.
+	const most = table.MaxRecordBytes
+	text, err := io.ReadAll(io.LimitReader(file, most+1))
+	if len(text) > most {
+		err = &table.Problem{Kind: table.Limit, File: path, Message: "it is too large for a configuration or its resource", Remedy: "name data as an input, without --config"}
+	}
+	return config.File{Name: path, Text: text}, cannot("read "+path, err)
+}
+
+var (
+	formatOfExtension = map[string]string{".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".tsfile": "tsfile"}
+	// foreignExtensions promise a file that Rowmill cannot write.
+	foreignExtensions = strings.Fields(".xlsx .xls .ods .parquet .arrow .feather .avro .orc .xml .pdf .gz .zip .bz2 .xz .zst")
+)
+
+func (s *settings) chooseFormat(o *recipe.Output, output place) error {
+	if s.has("to") && o.Format != "" {
+		return nil
+	}
+	extension := ""
+	if output.kind != aFolder {
+		extension = strings.ToLower(filepath.Ext(output.path))
+	}
+	switch named := formatOfExtension[extension]; {
+	case slices.Contains(foreignExtensions, extension):
+		return usage("name a .csv, .tsv, .json, .jsonl or .tsfile file, or give the format with --to", "Rowmill does not write %s files", extension)
+	case named != "" && core.Extension(named) != core.Extension(o.Format):
+		if o.Format != "" && !s.has("out-delimiter") {
+			o.Delimiter = "" // it belonged to the configuration's format
+		}
+		o.Format = named
+	case o.Format == "" && (s.has("time") || s.has("tags")):
+		o.Format = "tsfile"
+	default:
+		o.Format = cmp.Or(o.Format, "csv")
+	}
+	return nil
+}
+
+// blame makes wrong usage of a bad setting, unless a configuration gave it.
+func (s *settings) blame(err error) error {
+	problem := table.AsProblem(err, table.IO)
+	if problem.Kind == table.BadSetting && !slices.Contains(s.configs, problem.File) && (len(s.configs) == 0 || s.has(problem.Setting)) {
+		return usageError{problem}
+	}
+	return err
+}
+
+// deviceZone returns the IANA name of the device's time zone, or "Local".
+func deviceZone() string {
+	name, set := os.LookupEnv("TZ")
+	if set && name == "" {
+		return "UTC"
+	}
+	if name = strings.TrimPrefix(cmp.Or(name, "/etc/localtime"), ":"); filepath.IsAbs(name) {
+		link, _ := os.Readlink(name)
+		_, name, _ = strings.Cut(cmp.Or(link, name), "zoneinfo/")
+	}
+	if _, err := time.LoadLocation(name); name == "" || err != nil {
+		return "Local"
+	}
+	return name
+}
+
+// spellFlag returns a setting and its value as one would type them in a shell.
+func spellFlag(flag, value string) string {
+	if _, err := strconv.ParseBool(value); err == nil && slices.ContainsFunc(recipe.Settings(), func(s recipe.Setting) bool { return s.Flag == flag && s.Switch }) {
+		return "--" + flag + "=" + value
+	}
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
+	if value == "" || strings.Trim(value, plain) != "" {
+		value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+	}
+	return "--" + flag + " " + value
+}
