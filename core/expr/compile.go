@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"rowmill/core/expr/javaregex"
-	"rowmill/core/recipe"
 	"rowmill/core/table"
 )
 
@@ -12,8 +11,8 @@ import (
 type compiler struct {
 	env    Env
 	m      *machine
-	caches map[string]recipe.Cache
-	loaded map[string]cache
+	caches map[string]cache
+	cached kind // all that they hold
 	// plain is set outside a GeoMesa converter. What GeoMesa would let fail or
 	// be null on every row is then a mistake.
 	plain bool

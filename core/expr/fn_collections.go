@@ -37,11 +37,18 @@ func list(m *machine, args []value) value {
 	start := len(m.items)
 	m.items = append(m.items, args...)
 	for _, v := range args {
-		if v.is(kindText | kindBytes) { // to be printed once for each time it is listed
-			m.limit -= len(m.bytes(v))
-		}
+		m.limit -= m.weight(v)
 	}
 	return m.itemsSince(kindList, start)
+}
+
+// weight is the room that an item takes beyond its place in a list: a text is
+// printed once for each time that it is listed.
+func (m *machine) weight(item value) int {
+	if item.is(kindText | kindBytes) {
+		return len(m.bytes(item))
+	}
+	return 0
 }
 
 func listItem(m *machine, args []value) value {
@@ -258,7 +265,7 @@ func bindTransform(k call) *mistake {
 	if err != nil {
 		return k.mistake(1, err.word, err.remedy, "%s", err.message)
 	}
-	k.c.loaded, k.shape = inner.loaded, result.shape.listed()
+	k.shape = result.shape.listed()
 	room := make([]int, 1)
 	k.operation = passingNull(func(m *machine, args []value) value {
 		if args[0].kind != kindList {
@@ -276,7 +283,7 @@ func bindTransform(k call) *mistake {
 					s.run(m, 1)
 				}
 			}
-			if room[0] -= valueSize; room[0] < 0 || result.out[0].is(kindFault) {
+			if room[0] -= valueSize + m.weight(result.out[0]); room[0] < 0 || result.out[0].is(kindFault) {
 				return result.out[0]
 			}
 			m.contents(list)[i] = result.out[0]

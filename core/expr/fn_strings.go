@@ -2,6 +2,7 @@ package expr
 
 import (
 	"bytes"
+	"slices"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -184,7 +185,9 @@ func bindCase(upper bool) func(call) *mistake {
 		k.operation = passingNull(func(m *machine, args []value) value {
 			text := m.bytes(m.toText(args[0]))
 			if !isASCII(text) {
-				grown, _, _ := transform.Append(mapping, m.text, text) // case mapping has no errors
+				// A caser that runs out of space forgets its place in a word, which a
+				// final sigma depends on. No text grows more than threefold.
+				grown, _, _ := transform.Append(mapping, slices.Grow(m.text, 3*len(text)), text)
 				return m.made(kindText, grown)
 			}
 			v := m.made(kindText, append(m.text, text...))

@@ -3,6 +3,7 @@
 package expr
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"simd/archsimd"
@@ -32,42 +33,61 @@ var md5Sines = sync.OnceValue(func() *[64]md5Words {
 
 // md5Lane is where a lane stands in its message.
 type md5Lane struct {
+	block   [md5BlockSize]byte
 	message int  // its index
 	at      int  // the offset of the next block, which may be past the end
 	busy    bool // it has a message
-	last    bool // the block just fed was that message's last
-	padded  [md5BlockSize]byte
+	last    bool // block is that message's last
 }
 
-// feed puts the message's next block, padded by section 3.1, in a lane.
-func (l *md5Lane) feed(block *[16]md5Words, lane int, message []byte) {
-	source := &l.padded
+// md5Edge, read from 64-n on, is n bytes of ones and then zeros. md5Stop is
+// the byte that begins the padding, in the place that follows those ones.
+var md5Edge, md5Stop = [2 * md5BlockSize]byte(append(bytes.Repeat([]byte{0xFF}, md5BlockSize), make([]byte, md5BlockSize)...)),
+	[2 * md5BlockSize]byte{md5BlockSize: 0x80}
+
+// advance takes the message's next block, padded by section 3.1. A short copy
+// is slow, so it reads on into the slice's capacity and masks what is too much.
+func (l *md5Lane) advance(message []byte) {
 	rest := len(message) - l.at
-	if l.last = rest < md5BlockSize-8; rest >= md5BlockSize {
-		source = (*[md5BlockSize]byte)(message[l.at:])
-	} else {
-		var zero archsimd.Uint8x16
-		zero.StoreArray((*[16]byte)(source[0:]))
-		zero.StoreArray((*[16]byte)(source[16:]))
-		zero.StoreArray((*[16]byte)(source[32:]))
-		zero.StoreArray((*[16]byte)(source[48:]))
-		if rest >= 0 {
-			source[copy(source[:], message[l.at:])] = 0x80
+	source := &l.block
+	switch {
+	case rest < 0:
+		clear(l.block[:])
+	case cap(message)-l.at >= md5BlockSize:
+		source = (*[md5BlockSize]byte)(message[l.at : l.at+md5BlockSize])
+	default:
+		copy(l.block[:], message[l.at:])
+	}
+	if rest >= 0 {
+		skip := md5BlockSize - min(rest, md5BlockSize)
+		edge, stop := (*[md5BlockSize]byte)(md5Edge[skip:]), (*[md5BlockSize]byte)(md5Stop[skip:])
+		for i := 0; i <= md5BlockSize-16; i += 16 {
+			kept := archsimd.LoadUint8x16(source[i : i+16]).And(archsimd.LoadUint8x16(edge[i : i+16]))
+			kept.Or(archsimd.LoadUint8x16(stop[i : i+16])).Store(l.block[i : i+16])
 		}
-		if l.last {
-			binary.LittleEndian.PutUint64(source[md5BlockSize-8:], uint64(len(message))*8)
-		}
+	}
+	if l.last = rest < md5BlockSize-8; l.last {
+		binary.LittleEndian.PutUint64(l.block[md5BlockSize-8:], uint64(len(message))*8)
 	}
 	l.at += md5BlockSize
-	lane &= md5Lanes - 1
-	spread := func(i int) {
-		low, high := binary.LittleEndian.Uint64(source[4*i:]), binary.LittleEndian.Uint64(source[4*i+8:])
-		block[i][lane], block[i+1][lane], block[i+2][lane], block[i+3][lane] = uint32(low), uint32(low>>32), uint32(high), uint32(high>>32)
+}
+
+// transpose gathers each word of the lanes' blocks into a vector.
+func transpose(words *[16]md5Words, lanes *[md5Lanes]md5Lane) {
+	low := archsimd.BroadcastUint64x2(math.MaxUint32)
+	for i := range 4 {
+		p := archsimd.LoadUint8x16(lanes[0].block[16*i:]).ReshapeToUint64s()
+		q := archsimd.LoadUint8x16(lanes[1].block[16*i:]).ReshapeToUint64s()
+		r := archsimd.LoadUint8x16(lanes[2].block[16*i:]).ReshapeToUint64s()
+		s := archsimd.LoadUint8x16(lanes[3].block[16*i:]).ReshapeToUint64s()
+		evenPQ, oddPQ := p.And(low).Or(q.ShiftAllLeft(32)), p.ShiftAllRight(32).Or(q.AndNot(low))
+		evenRS, oddRS := r.And(low).Or(s.ShiftAllLeft(32)), r.ShiftAllRight(32).Or(s.AndNot(low))
+		out := (*[4]md5Words)(words[4*i:])
+		evenPQ.SetElem(1, evenRS.GetElem(0)).ReshapeToUint32s().StoreArray(&out[0])
+		oddPQ.SetElem(1, oddRS.GetElem(0)).ReshapeToUint32s().StoreArray(&out[1])
+		evenRS.SetElem(0, evenPQ.GetElem(1)).ReshapeToUint32s().StoreArray(&out[2])
+		oddRS.SetElem(0, oddPQ.GetElem(1)).ReshapeToUint32s().StoreArray(&out[3])
 	}
-	spread(0)
-	spread(4)
-	spread(8)
-	spread(12)
 }
 
 func sumMD5(sums []md5Sum, messages [][]byte) {
@@ -86,9 +106,10 @@ func sumMD5(sums []md5Sum, messages [][]byte) {
 				next++
 			}
 			if l.busy {
-				l.feed(&block, i, messages[l.message])
+				l.advance(messages[l.message])
 			}
 		}
+		transpose(&block, &lanes)
 		md5Block(&state, &block, sines)
 		for i := range lanes {
 			if l := &lanes[i]; l.busy && l.last {

@@ -73,7 +73,7 @@ func castQuestion(rng *rand.Rand) question {
 func printfQuestion(rng *rand.Rand) question {
 	conversion := pick(rng, "d", "d", "x", "X", "o", "f", "f", "f", "e", "E", "g", "G", "s", "S", "b", "c", "%", "n", "q")
 	kind := pick(rng, "int", "long", "double", "float", "string", "null")
-	if strings.Contains("feEgG", conversion) && rng.IntN(5) > 0 {
+	if strings.ContainsAny(conversion, "feEgG") && rng.IntN(5) > 0 {
 		kind = "double"
 	}
 	format := "<%" + pick(rng, "", "", "", "1$") + randomText(rng, 2, "-", "#", "+", " ", "0", ",", "(") + pick(rng, "", "3", "14") +

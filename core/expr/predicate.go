@@ -76,19 +76,20 @@ func (p *parser) term() *node {
 	}
 	p.space()
 	rule, count := (*parser).predicate, 0
-	if operator := typedComparison(n.word); operator != "" {
+	switch operator := typedComparison(n.word); {
+	case operator != "":
 		n.function, rule, count = comparison(operator, p.filter), (*parser).expression, 2
-	} else if n.word == "!" || n.word == "not" {
+	case n.word == "!", n.word == "not":
 		n.function, count = negation(), 1
-	} else if n.word == "and" || n.word == "or" {
+	case n.word == "and", n.word == "or":
 		n.function = junction(n.word == "or")
-	} else {
+	default:
 		p.at = n.at
 		return p.comparison()
 	}
 	n.args = p.arguments(rule)
 	if len(n.args) == 0 || count > 0 && len(n.args) != count {
-		return p.fail(mistakeAt(n.at, n.word, "", "%s cannot take %d arguments", n.word, len(n.args)))
+		return p.fail(mistakeAt(n.at, n.word, "", "%s has the wrong number of arguments", n.word))
 	}
 	return n
 }

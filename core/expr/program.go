@@ -43,7 +43,9 @@ type Program struct {
 // gives the Outputs.
 func CompileConverter(converter *recipe.Converter, env Env) (*Program, error) {
 	c := newCompiler(env)
-	c.caches = converter.Caches
+	if err := c.loadCaches(converter.Caches); err != nil {
+		return nil, err
+	}
 	fields, err := c.parseAll(converter.Fields, "")
 	if err != nil {
 		return nil, err

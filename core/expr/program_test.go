@@ -205,7 +205,7 @@ func TestPredicates(t *testing.T) {
 		"list($0) == list('x')":                                           "[false true]",
 		"1 == 1 && 2 == 2 || 3 == 3":                                      "a.conf:2:18: && and || have no order of precedence; add parentheses",
 		"true":                                                            "a.conf:2:5: the expression ends where a comparison should be",
-		"strEq($0)":                                                       "a.conf:2:1: strEq cannot take 1 arguments",
+		"strEq($0)":                                                       "a.conf:2:1: strEq has the wrong number of arguments",
 		strings.Repeat("(", 300):                                          "a.conf:2:258: the expression is nested more than 256 deep; split it into fields",
 	} {
 		p, err := CompilePredicate(text, recipe.Source{File: "a.conf", Line: 2}, Env{})
@@ -234,15 +234,16 @@ func TestLimits(t *testing.T) {
 		converter recipe.Converter
 		want      string
 	}{
-		"a long chain":         {chain(30_000, "trim($p)", "$p"), "ab"},
-		"doubling text":        {chain(80, "concat($p, $p)", "try(length($p), 0)"), limit},
-		"squaring text":        {chain(20, "replace($p, '', $p)", "$p"), limit},
-		"squaring by a regex":  {chain(20, "regexReplace(''::r, $p, $p)", "$p"), limit},
-		"lists that share":     {chain(100, "list($p, $p)", "$p"), limit},
-		"printing such lists":  {chain(100, "list($p, $p)", "toString($p)"), limit},
-		"a huge width":         {chain(0, "", "printf('%2000000000s', $p)"), limit},
-		"a huge precision":     {chain(0, "", "printf('%.99999999999999999999f', add(length($p)))"), limit},
-		"a precision for text": {chain(0, "", "printf('%.2000000000s', $p)"), "ab"},
+		"a long chain":            {chain(30_000, "trim($p)", "$p"), "ab"},
+		"doubling text":           {chain(80, "concat($p, $p)", "try(length($p), 0)"), limit},
+		"squaring text":           {chain(20, "replace($p, '', $p)", "$p"), limit},
+		"squaring by a regex":     {chain(20, "regexReplace(''::r, $p, $p)", "$p"), limit},
+		"lists that share":        {chain(100, "list($p, $p)", "$p"), limit},
+		"printing such lists":     {chain(100, "list($p, $p)", "toString($p)"), limit},
+		"a list of one long text": {chain(0, "", `transformListItems(parseList('string', printf('%999s', $p), ''), "'`+strings.Repeat("x", 999)+`'")`), limit},
+		"a huge width":            {chain(0, "", "printf('%2000000000s', $p)"), limit},
+		"a huge precision":        {chain(0, "", "printf('%.99999999999999999999f', add(length($p)))"), limit},
+		"a precision for text":    {chain(0, "", "printf('%.2000000000s', $p)"), "ab"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			expectRows(t, show(mustConvert(t, tc.converter), textBatch([]string{"ab"}, []string{"ab"})), tc.want, tc.want)
@@ -260,12 +261,12 @@ func TestLimits(t *testing.T) {
 
 func TestBatchingNeverChangesARow(t *testing.T) {
 	p := mustConvert(t, recipe.Converter{Outputs: named("a=md5(emptyToNull($1))", "b=try(parseList('int', $2), list($1))",
-		"c=try(point($2::double, 1), 'none')", "d=withDefault(emptyToNull($2), $1)", "e=trim($2)", "f=try(parseMap('int->int', $2, '0'), null)")})
+		"c=try(point($2::double, 1), 'none')", "d=withDefault(emptyToNull($2), $1)", "e=lowercase($1)", "f=try(parseMap('int->int', $2, '0'), null)")})
 	rng := rand.New(rand.NewPCG(1, 2))
 	var records [][]string
 	var want []string
 	for range 700 {
-		record := []string{randomText(rng, 150, "a", "b", " "), randomText(rng, 4, "1", "0", ",", " ")}
+		record := []string{randomText(rng, 150, "a", "Σ", " "), randomText(rng, 4, "1", "0", ",", " ")}
 		records, want = append(records, record), append(want, show(p, textBatch(record))...)
 	}
 	expectRows(t, show(p, textBatch(records...)), want...)

@@ -2,6 +2,8 @@ package expr
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"rowmill/core/expr/geometry"
@@ -102,24 +104,19 @@ func (c check) run(s strip) {
 }
 
 func compileChecks(wanted []recipe.Check, outputs []*field) (checks []check, err error) {
-	names := make([]string, len(outputs))
-	for i, f := range outputs {
-		names[i] = f.Name
+	byName := map[string]*field{}
+	for _, f := range outputs {
+		byName[f.Name] = f // the last, since an attribute may be named like the id
 		if f.TextOnly && f.step.shape.kinds&^kindText != 0 {
 			holds := func(_ *machine, v value) bool { return !v.is(^kindText) }
 			checks = append(checks, check{f, holds, "is not text", "wrap the expression in toString(...)"})
 		}
 	}
 	for _, w := range wanted {
-		// An attribute may be named like the id, which comes first.
-		i := len(names) - 1
-		for i >= 0 && names[i] != w.Output {
-			i--
+		if byName[w.Output] == nil {
+			return nil, unknown("output to check", w.Output, slices.Sorted(maps.Keys(byName)))
 		}
-		if i < 0 {
-			return nil, unknown("output to check", w.Output, names)
-		}
-		c := check{of: outputs[i], remedy: "correct the value, or turn the converter's validators off"}
+		c := check{of: byName[w.Output], remedy: "correct the value, or turn the converter's validators off"}
 		switch w.Kind {
 		case "not-null":
 			c.reason, c.holds = "is not allowed", func(_ *machine, v value) bool { return !v.isNull() }

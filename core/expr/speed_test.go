@@ -50,11 +50,11 @@ func TestMD5AgreesWithItsTwin(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	var messages [][]byte
 	for _, length := range rng.Perm(200) { // every way to pad, in lanes that finish apart
-		message := make([]byte, length)
+		message := make([]byte, length+rng.IntN(80)) // what lies past its end must not count
 		for i := range message {
 			message[i] = byte(rng.Uint32())
 		}
-		messages = append(messages, message)
+		messages = append(messages, message[:length])
 		got, want := make([]md5Sum, len(messages)), make([]md5Sum, len(messages))
 		sumMD5(got, messages)
 		sumMD5Portable(want, messages)

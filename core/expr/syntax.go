@@ -91,7 +91,7 @@ func (p *parser) unexpected(wanted string) *node {
 		r, _ := utf8.DecodeRuneInString(p.text[at:])
 		word = string(r)
 	}
-	if strings.Contains("+-*/%", word) {
+	if strings.ContainsAny(word, "+-*/%") {
 		remedy = "there are no arithmetic operators: use add, subtract, multiply, divide or modulo"
 	} else if word == "=" {
 		remedy = "a predicate compares with =="

@@ -181,10 +181,10 @@ func (t *translator) escapedAtom() {
 		t.out.WriteString(`(?:\r\n|[\v\f` + lineEnds + `])`)
 	case t.take("b{"), t.take("G"), t.take("X"), t.take("N"):
 		t.refuse(`\G, \X, \N or \b{g}`)
-	case t.rest != "" && strings.Contains("AzbB", t.rest[:1]):
+	case t.rest != "" && strings.ContainsAny(t.rest[:1], "AzbB"):
 		t.looksBack = true
 		fmt.Fprintf(&t.out, `(?:\%c)`, t.next())
-	case t.rest != "" && strings.Contains("k123456789", t.rest[:1]):
+	case t.rest != "" && strings.ContainsAny(t.rest[:1], "k123456789"):
 		t.refuse("a backreference")
 	default:
 		items, r := t.escape()
