@@ -41,6 +41,7 @@
 // Two local changes ride along: moves.go does short copies and fills in line, and
 // scanners.go lets the routines that compare and search bytes take larger steps.
 // They use SIMD instructions, so the output needs an engine that has them.
+// data.go makes the module's initial memory smaller to send and quicker to load.
 package wasmflow
 
 import (
@@ -63,6 +64,7 @@ const (
 	sectionCustom = 0
 	sectionImport = 2
 	sectionCode   = 10
+	sectionData   = 11
 )
 
 var errMalformed = errors.New("wasmflow: the input is not a whole WebAssembly module")
@@ -85,6 +87,8 @@ func Restructure(module []byte, keepNames bool) ([]byte, Stats, error) {
 			imports = section.index() // Go imports nothing but functions
 		case sectionCode:
 			content, stats = restructureCode(&section, imports)
+		case sectionData:
+			content = joinData(&section)
 		}
 		if r.failed || section.failed {
 			return nil, Stats{}, errMalformed
