@@ -1,6 +1,7 @@
 package series
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"strconv"
@@ -42,7 +43,7 @@ func (d *Decoder) Reset(task []byte) { d.frames.Reset(task) }
 // returns false after the task's last row.
 func (d *Decoder) Next(b *table.Batch) (bool, error) {
 	frame, err := d.frames.Next(table.BatchRows(len(d.columns)))
-	if err == io.EOF { //nolint:errorlint // io.EOF is never wrapped here
+	if errors.Is(err, io.EOF) {
 		return false, nil
 	}
 	if err != nil {
@@ -81,8 +82,9 @@ func (d *Decoder) fillTag(b *table.Batch, tag int, devices []tsfile.DeviceRows) 
 		span := table.Span{Start: uint32(len(column.Data)), End: uint32(len(column.Data) + len(value.Text))}
 		column.Data = append(column.Data, value.Text...)
 		spans := column.Spans[device.Start:device.End]
-		for row := range spans {
-			spans[row] = span
+		spans[0] = span
+		for filled := 1; filled < len(spans); filled *= 2 { // loops are slow in wasm, and long copies are not
+			copy(spans[filled:], spans[:filled])
 		}
 		if !value.Null {
 			continue

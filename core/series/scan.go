@@ -1,6 +1,7 @@
 package series
 
 import (
+	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -160,7 +161,7 @@ func (s *Scan) Shape() Shape { return s.shape }
 // text. After the last it returns io.EOF.
 func (s *Scan) Next(dst []byte) (task []byte, err error) {
 	task, err = s.scanner.AppendPages(dst, taskCells)
-	if err != nil && err != io.EOF { //nolint:errorlint // a wrapped io.EOF is a failed read
+	if err != nil && !errors.Is(err, io.EOF) {
 		return task, readProblem(err)
 	}
 	return task, err

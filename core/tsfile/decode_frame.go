@@ -158,7 +158,11 @@ func (d *FrameDecoder) decodeAligned(series *decodedSeries, page *piecePage) err
 }
 
 func (d *FrameDecoder) decodePoints(series *decodedSeries, page *piecePage) (err error) {
-	if d.pageTimes, err = d.values.pointPage(d.pageTimes, &d.pageRows, page); err != nil {
+	var values []byte
+	if d.pageTimes, values, err = d.values.pointTimes(d.pageTimes, page); err != nil {
+		return err
+	}
+	if err := d.values.values(&d.pageRows, page, values); err != nil {
 		return err
 	}
 	times := d.pageTimes

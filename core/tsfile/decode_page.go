@@ -25,17 +25,16 @@ func (d *valueDecoder) timePage(dst []int64, page *piecePage) ([]int64, error) {
 	return d.times(dst, page, page.encoding, data)
 }
 
-// pointPage decodes a page that has its own times. Their encoding is recorded nowhere.
-func (d *valueDecoder) pointPage(times []int64, dst *Column, page *piecePage) ([]int64, error) {
+// pointTimes decodes the times of a page that has its own, whose encoding is recorded
+// nowhere, and returns the values still encoded.
+func (d *valueDecoder) pointTimes(dst []int64, page *piecePage) (times []int64, values []byte, err error) {
 	data, err := d.decompress(page)
 	if err != nil {
-		return times, err
+		return dst, nil, err
 	}
 	in := cursor{data: data}
-	if times, err = d.times(times, page, TS2Diff, in.bytes(in.uvar())); err != nil {
-		return times, err
-	}
-	return times, d.values(dst, page, in.bytes(in.left()))
+	times, err = d.times(dst, page, TS2Diff, in.bytes(in.uvar()))
+	return times, in.bytes(in.left()), err
 }
 
 // valuePage decodes a value page of an aligned device into so many rows.

@@ -112,8 +112,14 @@ func (d *valueDecoder) floats(dst *Column, page *piecePage, data []byte) bool {
 		return false
 	}
 	floats := dst.Floats[:len(d.raw)]
-	for i, bits := range d.raw {
-		floats[i] = floatFromBits(bits, t)
+	if t == Float {
+		for i, bits := range d.raw {
+			floats[i] = floatFromBits(bits, Float)
+		}
+	} else {
+		for i, bits := range d.raw {
+			floats[i] = floatFromBits(bits, Double)
+		}
 	}
 	return true
 }

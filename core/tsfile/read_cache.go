@@ -1,6 +1,7 @@
 package tsfile
 
 import (
+	"errors"
 	"io"
 	"slices"
 )
@@ -72,7 +73,7 @@ func (c *readCache) load(first, wanted int64) error {
 	start := first * cacheBlockBytes
 	buf := c.ring[c.next*cacheBlockBytes:][:min(int64(count)*cacheBlockBytes, c.size-start)]
 	if n, err := c.file.ReadAt(buf, start); n < len(buf) {
-		if err == io.EOF { //nolint:errorlint // ReadAt returns it bare, and no caller may take it for the end of a scan
+		if err == nil || errors.Is(err, io.EOF) { // which no caller may take for the end of a scan
 			return io.ErrUnexpectedEOF
 		}
 		return err

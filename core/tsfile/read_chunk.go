@@ -32,6 +32,7 @@ type pageWalk struct {
 	ChunkInfo
 	kind      Type
 	whole     summary
+	aligned   bool
 	onePage   bool
 	next, end int64 // of the pages that remain
 }
@@ -52,7 +53,7 @@ func (r *Reader) openChunk(field FieldInfo, entry chunkEntry) (pageWalk, error) 
 	var size int
 	var expected bool
 	start, err := r.cache.header(entry.offset, r.dataEnd, "the header of a chunk", func(in cursor) cursor {
-		marker = in.u8() &^ (maskTime | maskValue)
+		marker = in.u8()
 		expected = string(in.varString()) == field.Name
 		size = in.uvar()
 		expected = Type(in.u8()) == field.Type && expected
@@ -62,6 +63,7 @@ func (r *Reader) openChunk(field FieldInfo, entry chunkEntry) (pageWalk, error) 
 	if err != nil {
 		return w, err
 	}
+	w.aligned, marker = marker&(maskTime|maskValue) != 0, marker&^(maskTime|maskValue)
 	w.onePage, w.next, w.end = marker == markerOnePageChunk, start, start+int64(size)
 	w.Bytes = w.end - entry.offset
 	if !expected || !w.onePage && marker != markerChunk || w.end > r.dataEnd {

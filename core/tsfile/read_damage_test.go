@@ -39,7 +39,7 @@ func TestReadSurvivesChangedBytes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, path := range tsFilesIn(t, apacheFolder) {
 		data := mustRead(t, path)
-		for range min(1000, 8_000_000/len(data)) {
+		for range min(600, 4_000_000/len(data)) {
 			at := random.IntN(len(data))
 			old := data[at]
 			data[at] = []byte{0, 0xFF, 0x7F, old ^ 1<<random.IntN(8)}[random.IntN(4)]

@@ -1,6 +1,7 @@
 package tsfile
 
 import (
+	"errors"
 	"io"
 	"iter"
 )
@@ -82,7 +83,7 @@ func untilEOF[T any](next func() (T, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		for {
 			value, err := next()
-			if err == io.EOF || !yield(value, err) || err != nil { //nolint:errorlint // io.EOF is never wrapped here
+			if errors.Is(err, io.EOF) || !yield(value, err) || err != nil {
 				return
 			}
 		}
@@ -166,9 +167,8 @@ func (w *indexWalk) readSeries(start, end int64) error {
 			}
 			w.chunks = append(w.chunks, chunk)
 		}
-		// Only an aligned device has a time column, and it comes first.
-		isTime := t == Vector && len(w.device.Series) == 0
-		if in.bad || list.bad || t == Vector && !isTime || !isTime && (flags&maskValue != 0) != w.device.IsAligned() {
+		// A time column comes first. The flags cannot tell, since C++ omits maskValue.
+		if in.bad || list.bad || t == Vector && len(w.device.Series) > 0 {
 			return errDamagedAt(offset, "the metadata of a series is malformed")
 		}
 		w.device.Series = append(w.device.Series, SeriesInfo{

@@ -5,23 +5,58 @@ import (
 	"slices"
 )
 
-// nextMergedPiece returns the pages for the next stretch of time of a device that
-// is not aligned. A page that reaches past the stretch stays for the next piece.
-// Each piece adds at least as many values as stay, so that decoding pages again at
-// most doubles the work.
-func (s *Scanner) nextMergedPiece(cells int) (piece, error) {
+// mergedScan is the place of a Scanner in a device that is not aligned, whose pages
+// in hand cover a stretch of time.
+type mergedScan struct {
+	cells int     // in the stretch, at a guess
+	last  bool    // no stretch follows
+	from  int64   // the first time of the next part
+	ends  []int64 // the last time of each part that remains
+	part  []piecePage
+}
+
+// nextMergedPiece returns the next part of a stretch, which is usually all of it.
+func (s *Scanner) nextMergedPiece(cells int) (p piece, err error) {
+	at, width := &s.merged, len(s.fields)+len(s.device.ID)
+	if len(at.ends) == 0 {
+		if err := s.nextStretch(cells, width); err != nil {
+			return p, err
+		}
+		if at.ends, err = s.partEnds(width); err != nil {
+			return p, err
+		}
+		at.from = math.MinInt64
+	}
+	at.part = append(at.part[:0], s.pages...)
+	for i := range at.part {
+		page := &at.part[i]
+		page.since, page.until = max(page.since, at.from), min(page.until, at.ends[0])
+	}
+	p = piece{device: s.device.ID, pages: at.part, cells: at.cells}
+	if at.from, at.ends = at.ends[0]+1, at.ends[1:]; len(at.ends) > 0 {
+		p.cells = maxPieceCells
+	} else if at.last {
+		s.device = nil
+	}
+	return p, nil
+}
+
+// nextStretch takes the pages for about so many cells. A page that reaches past the
+// stretch stays for the next. Each stretch adds at least as many values as stay, so
+// that decoding pages again at most doubles the work.
+func (s *Scanner) nextStretch(cells, width int) error {
 	s.pages = slices.DeleteFunc(s.pages, func(page piecePage) bool { return page.until == s.until })
-	p, stayed := piece{device: s.device.ID}, 0
+	at, stayed := &s.merged, 0
 	for i := range s.pages {
 		page := &s.pages[i]
 		page.since = page.until + 1
 		stayed += page.count
 	}
-	// A value is taken to fill one of the device's columns in a row of the table.
-	cellsPerValue := 1 + (len(s.fields)+len(p.device))/(len(s.series)+1)
-	until, err := s.takePagesUntil(math.MinInt64, &p, cellsPerValue)
-	for err == nil && until < s.until && (p.cells == 0 || p.cells < max(cells, stayed*cellsPerValue)) {
-		until, err = s.takePagesUntil(s.earliestEnd(), &p, cellsPerValue)
+	cellsPerValue := 1 + width/(len(s.series)+1) // if the series share their times
+	at.cells = 0
+	until, err := s.takePagesUntil(math.MinInt64, cellsPerValue)
+	for err == nil && until < s.until && at.cells < max(1, cells, stayed*cellsPerValue) {
+		until, err = s.takePagesUntil(s.earliestEnd(), cellsPerValue)
 	}
 	for i := range s.pages {
 		page := &s.pages[i]
@@ -29,10 +64,8 @@ func (s *Scanner) nextMergedPiece(cells int) (piece, error) {
 			page.until = max(until, page.since)
 		}
 	}
-	if p.pages = s.pages; until == s.until {
-		s.device = nil
-	}
-	return p, err
+	at.last = until == s.until
+	return err
 }
 
 // earliestEnd is the first time at which a page in hand ends.
@@ -46,9 +79,9 @@ func (s *Scanner) earliestEnd() int64 {
 	return end
 }
 
-// takePagesUntil adds every page that starts by a time to the piece. It returns the
-// time up to which the piece is then complete.
-func (s *Scanner) takePagesUntil(time int64, p *piece, cellsPerValue int) (complete int64, err error) {
+// takePagesUntil adds every page that starts by a time to the stretch. It returns the
+// time up to which the stretch is then complete.
+func (s *Scanner) takePagesUntil(time int64, cellsPerValue int) (complete int64, err error) {
 	complete = s.until
 	for i := range s.series {
 		series := &s.series[i]
@@ -66,7 +99,7 @@ func (s *Scanner) takePagesUntil(time int64, p *piece, cellsPerValue int) (compl
 				break
 			}
 			s.pages = append(s.pages, piecePage{storedPage: series.page, field: series.field, since: s.since})
-			p.cells += series.page.count*cellsPerValue + series.page.textCells()
+			s.merged.cells += series.page.count*cellsPerValue + series.page.textCells()
 			series.page.count = 0
 		}
 	}

@@ -2,6 +2,7 @@ package tsfile
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -61,6 +62,7 @@ type Scanner struct {
 	device  *DeviceInfo // nil between devices
 	series  []seriesScan
 	aligned alignedScan
+	merged  mergedScan
 	pages   []piecePage
 }
 
@@ -71,7 +73,7 @@ type seriesScan struct {
 	chunk int // the next to open
 	walk  pageWalk
 	// page is the one in hand. In a series that is not aligned it is the next
-	// that no piece has taken, and has no count if there is none.
+	// that no stretch has taken, and has no count if there is none.
 	page storedPage
 }
 
@@ -142,7 +144,7 @@ func (s *Scanner) Frames() iter.Seq2[*Frame, error] {
 	return untilEOF(func() (*Frame, error) {
 		for {
 			frame, err := decoder.Next(rows)
-			if err != io.EOF { //nolint:errorlint // io.EOF is never wrapped here
+			if !errors.Is(err, io.EOF) {
 				return frame, err
 			}
 			if pages, err = s.AppendPages(pages[:0], pageCells); err != nil {
@@ -185,7 +187,7 @@ func (s *Scanner) AppendPages(dst []byte, cells int) ([]byte, error) {
 
 func (s *Scanner) nextDevice() error {
 	device, err := s.index.next()
-	if err == io.EOF { //nolint:errorlint // io.EOF is never wrapped here
+	if errors.Is(err, io.EOF) {
 		s.finished = true
 		return nil
 	}
@@ -232,6 +234,9 @@ func (s *Scanner) openChunk(series *seriesScan, entry chunkEntry) (err error) {
 	}
 	if s.passed += series.walk.Bytes; s.passed > s.r.dataEnd {
 		return errDamagedAt(entry.offset, "chunks overlap")
+	}
+	if series.walk.aligned != s.device.IsAligned() {
+		return errDamagedAt(entry.offset, "a device has both aligned chunks and others")
 	}
 	if series.walk.done() {
 		return errDamagedAt(entry.offset, "a chunk has lost its pages")

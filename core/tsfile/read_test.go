@@ -174,7 +174,7 @@ func expectRows(t testing.TB, got, want []textRow) {
 }
 
 // checkAgainstRows compares a file with the rows beside it, whole and by random queries.
-func checkAgainstRows(t *testing.T, path string, queries int) {
+func checkAgainstRows(t *testing.T, path string) {
 	r := openBytes(t, mustRead(t, path))
 	table := r.Tables()[0]
 	fields, err := r.Fields(table, nil)
@@ -185,7 +185,7 @@ func checkAgainstRows(t *testing.T, path string, queries int) {
 	expectRows(t, scanRows(t, r, Query{}, 1<<17, 1024), all)
 
 	random := rand.New(rand.NewPCG(1, uint64(len(all))))
-	for range queries {
+	for range 8 {
 		a, b := all[random.IntN(len(all))].time(), all[random.IntN(len(all))].time()
 		q := Query{Since: new(min(a, b)), Until: new(max(a, b)), Fields: []FieldInfo{}}
 		kept := append([]string{"time", "device"}, table.Tags...)
@@ -208,18 +208,24 @@ func checkAgainstRows(t *testing.T, path string, queries int) {
 	}
 }
 
-func TestReadApacheFiles(t *testing.T) {
-	for _, path := range tsFilesIn(t, apacheFolder) {
-		t.Run(filepath.Base(path), func(t *testing.T) { checkAgainstRows(t, path, 10) })
+func checkFolderAgainstRows(t *testing.T, folder string) {
+	for _, path := range tsFilesIn(t, folder) {
+		t.Run(filepath.Base(path), func(t *testing.T) { checkAgainstRows(t, path) })
 	}
 }
 
-func TestReadRandomTablesFromApache(t *testing.T) {
+func TestReadApacheFiles(t *testing.T) { checkFolderAgainstRows(t, apacheFolder) }
+
+func TestReadRandomTablesFromJava(t *testing.T) {
 	folder := t.TempDir()
 	oracle.Java(t, "TsFileRandom", nil, folder, "1", "6")
-	for _, path := range tsFilesIn(t, folder) {
-		t.Run(filepath.Base(path), func(t *testing.T) { checkAgainstRows(t, path, 5) })
-	}
+	checkFolderAgainstRows(t, folder)
+}
+
+func TestReadRandomTablesFromPython(t *testing.T) {
+	folder := t.TempDir()
+	oracle.Python(t, "tsfile_write.py", nil, folder)
+	checkFolderAgainstRows(t, folder)
 }
 
 // countedFile counts the reads of a file, and fails them all if it has an error.
@@ -377,5 +383,41 @@ func TestReadMergesStaggeredSeriesOnce(t *testing.T) {
 	expectRows(t, got, want)
 	if !slices.IsSortedFunc(got, func(a, b textRow) int { return int(a.time() - b.time()) }) {
 		t.Error("the rows are not in time order")
+	}
+}
+
+func TestReadCutsSparseStretchesIntoParts(t *testing.T) {
+	// Each row has a value in one series alone.
+	const series, rows = 400, 48_000
+	times, schema, columns := risingTimes(0, rows), NewTree(), make([]Column, series)
+	schema.Unaligned = true
+	for i := range columns {
+		schema.Fields = append(schema.Fields, NewField(fmt.Sprintf("v%03d", i), Int64))
+		columns[i] = Column{Type: Int64, Ints: times, Null: slices.Repeat([]bool{true}, rows)}
+		for row := i; row < rows; row += series {
+			columns[i].Null[row] = false
+		}
+	}
+	r := openBytes(t, fileOf(t, func(w *Writer) error { return w.Write(schema, TreeDevice("root.d"), times, columns...) }))
+	scanner, err := r.Scan(r.Tables()[0], Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	decoder, next := NewFrameDecoder(scanner.Fields(), true), int64(0)
+	for pages := range untilEOF(func() ([]byte, error) { return scanner.AppendPages(nil, 1<<17) }) {
+		decoder.Reset(pages)
+		frame, err := decoder.Next(rows)
+		if err != nil || len(frame.Times)*series > 2*maxPieceCells {
+			t.Fatalf("at row %d: a task of too many cells, or %v", next, err)
+		}
+		for row, time := range frame.Times {
+			if value := frame.Fields[time%series].Ints[row]; time != next || value != next {
+				t.Fatalf("row %d has the time %d and the value %d", next, time, value)
+			}
+			next++
+		}
+	}
+	if next != rows {
+		t.Errorf("got %d rows, want %d", next, rows)
 	}
 }

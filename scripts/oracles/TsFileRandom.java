@@ -5,7 +5,8 @@
 // For each N below COUNT it writes FOLDER/N.tsfile, and FOLDER/N.jsonl with the rows that it gave
 // the writer, in the shape that TsFileDump prints. Files take turns to be a table, an aligned tree
 // and a tree that is not aligned, and also turns at the six compressions, so that 18 cover every pair.
-// Every file has a field for each pair of type and encoding, small pages and two flushes.
+// Every file has a field for each pair of type and encoding, small pages and two flushes. Half of a
+// table's tablets leave some fields out.
 
 import java.io.*;
 import java.nio.charset.StandardCharsets;
@@ -50,31 +51,33 @@ public class TsFileRandom {
   }
 
   static void write(TsFileWriter file, PrintWriter rows, boolean table, boolean aligned, CompressionType compression) throws Exception {
-    List<IMeasurementSchema> columns = new ArrayList<>();
-    if (table) for (String tag : TAG_NAMES) columns.add(new MeasurementSchema(tag, TSDataType.STRING));
-    int tags = columns.size();
+    List<IMeasurementSchema> schema = new ArrayList<>();
+    if (table) for (String tag : TAG_NAMES) schema.add(new MeasurementSchema(tag, TSDataType.STRING));
+    int tags = schema.size();
     for (String[] family : ENCODINGS) {
       for (String type : family[0].split(" ")) {
         for (String encoding : family[1].split(" ")) {
           String name = (type + "_" + encoding).toLowerCase(Locale.ROOT);
-          columns.add(new MeasurementSchema(name, TSDataType.valueOf(type), TSEncoding.valueOf(encoding), compression));
+          schema.add(new MeasurementSchema(name, TSDataType.valueOf(type), TSEncoding.valueOf(encoding), compression));
         }
       }
     }
     List<ColumnCategory> categories = new ArrayList<>(Collections.nCopies(tags, ColumnCategory.TAG));
-    categories.addAll(Collections.nCopies(columns.size() - tags, ColumnCategory.FIELD));
-    if (table) file.registerTableSchema(new TableSchema("random", columns, categories));
+    categories.addAll(Collections.nCopies(schema.size() - tags, ColumnCategory.FIELD));
+    if (table) file.registerTableSchema(new TableSchema("random", schema, categories));
     else for (String path : PATHS) {
-      if (aligned) file.registerAlignedTimeseries(path, columns);
-      else for (IMeasurementSchema column : columns) file.registerTimeseries(path, column);
+      if (aligned) file.registerAlignedTimeseries(path, schema);
+      else for (IMeasurementSchema column : schema) file.registerTimeseries(path, column);
     }
 
     long time = new long[] {-500, 1767225600000L, 1767225600000000000L}[random.nextInt(3)];
     for (int flush = 0; flush < 2; flush++) {
       for (int device = 0; device < (table ? TAGS : PATHS).length; device++) {
         int count = 1 + random.nextInt(random.nextInt(3) == 0 ? 400 : 30);
+        List<IMeasurementSchema> columns = new ArrayList<>(schema);
+        if (table && random.nextBoolean()) columns.subList(tags, tags + 1 + random.nextInt(20)).clear();
         Tablet tablet = new Tablet(table ? "random" : PATHS[device], columns, count);
-        if (table) tablet.setColumnCategories(categories);
+        if (table) tablet.setColumnCategories(categories.subList(0, columns.size()));
         int[] present = random.ints(columns.size(), 0, 8).map(i -> new int[] {0, 1, 50, 90, 100, 100, 100, 100}[i]).toArray();
         int[] moods = random.ints(columns.size(), 0, 4).toArray();
         for (int row = 0; row < count; row++) {
