@@ -7,6 +7,13 @@ import (
 	"rowmill/scripts/wasmflow"
 )
 
+// coldPackages do no work for each row. Without inlining they are much smaller.
+var coldPackages = []string{
+	"encoding/json/v2", "encoding/json", "encoding/xml", "fmt", "os", "log", "regexp/syntax", "text/scanner", "crypto/internal/...",
+	"golang.org/x/text/internal/language/...", "golang.org/x/text/language",
+	"rowmill/core", "rowmill/core/config/...", "rowmill/core/recipe", "rowmill/core/expr/javaregex", "rowmill/wasm",
+}
+
 func buildWasm(keepNames bool) ([]byte, error) {
 	folder, err := os.MkdirTemp("", "rowmill-build")
 	if err != nil {
@@ -18,7 +25,11 @@ func buildWasm(keepNames bool) ([]byte, error) {
 		linker = "-ldflags=-w"
 	}
 	env := []string{"GOOS=js", "GOARCH=wasm", "GOEXPERIMENT=simd"}
-	if err := run(env, "go", "build", "-trimpath", linker, "-o", path, "./wasm"); err != nil {
+	args := []string{"build", "-trimpath", linker, "-o", path}
+	for _, pattern := range coldPackages {
+		args = append(args, "-gcflags="+pattern+"=-l")
+	}
+	if err := run(env, "go", append(args, "./wasm")...); err != nil {
 		return nil, err
 	}
 	module, err := os.ReadFile(path)
