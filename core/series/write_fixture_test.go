@@ -217,7 +217,10 @@ func randomSheet(seed uint64, shape sheetShape) *sheet {
 		for i := range shape.rows {
 			if now += rng.Int64N(20); i%mannerRows == 0 {
 				for field := range manners {
-					manners[field] = rng.IntN(7)
+					// Java's table query loses a field that is all null in a device's first group of several.
+					if manners[field] = rng.IntN(7); i == 0 && shape.rows > mannerRows {
+						manners[field] = max(manners[field], 1)
+					}
 				}
 			}
 			row := []any{now, site, unit}

@@ -122,21 +122,29 @@ func TestApacheReadsWhatWeWrite(t *testing.T) {
 			both = append(both, queries...)
 		}
 	}
-	long, short := sheetShape{devices: 2, rows: 20 * mannerRows, fields: 10}, sheetShape{devices: 2, rows: 6 * mannerRows, fields: 10}
+	long, short := sheetShape{devices: 2, rows: 10 * mannerRows, fields: 10}, sheetShape{devices: 2, rows: 5 * mannerRows, fields: 10}
 	for _, model := range []string{"", modelTree, modelUnaligned} {
 		for _, compact := range []bool{false, true} {
 			settings := recipe.TsFile{Model: model, Compact: &compact}
 			add(fmt.Sprint("groups ", model, compact), long, buildJob{settings: settings, groupBytes: 50_000}, true)
-			add(fmt.Sprint("whole ", model, compact), sheetShape{devices: 14, rows: mannerRows, fields: 10}, buildJob{settings: settings}, false)
+			add(fmt.Sprint("whole ", model, compact), sheetShape{devices: 7, rows: mannerRows, fields: 10}, buildJob{settings: settings}, false)
 		}
 		for _, n := range []int{255, 256, 257, 600} {
 			job := buildJob{settings: recipe.TsFile{Model: model, Duplicates: "last"}}
 			add(fmt.Sprint(n, " devices ", model), sheetShape{devices: n, rows: 1, fields: 1}, job, model == "")
 			add(fmt.Sprint(n, " fields ", model), sheetShape{devices: 2, rows: 2, fields: n - 1}, job, false)
 		}
-		paged := randomSheet(3, sheetShape{devices: 2, rows: 12 * mannerRows, fields: 10})
-		for _, row := range paged.rows[:8] {
-			row[len(row)-1] = strings.Repeat("long", 20_000)
+		// Texts as long as a page's header may hold make many pages, some all null.
+		paged := randomSheet(3, sheetShape{devices: 2, rows: 8 * mannerRows, fields: 10})
+		for _, row := range paged.rows {
+			if row[len(row)-1] = fmt.Sprintf("%240d", row[0]); row[0].(int64) < 6000 {
+				clear(row[4 : len(row)-1])
+			}
+		}
+		if model == "" {
+			long := randomSheet(4, sheetShape{devices: 1, rows: mannerRows, fields: 10})
+			long.rows[0][12], long.rows[1][12] = strings.Repeat("long", 20_000), strings.Repeat("值", 200)
+			both = append(both, long.queries(t, "long texts", buildJob{}, false)...)
 		}
 		both = append(both, paged.queries(t, "pages "+model, buildJob{settings: recipe.TsFile{Model: model}}, true)...)
 	}

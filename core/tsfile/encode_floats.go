@@ -38,12 +38,12 @@ func appendGorilla(dst []byte, words []int64, size uint) []byte {
 			w.put(0, 1)
 			continue
 		}
-		top, zeros := uint(bits.Len64(xor)), uint(bits.TrailingZeros64(xor))
-		// One outlier would otherwise widen the window for the rest of the page.
-		if xor&^window == 0 && length <= top-zeros+2*countBits {
+		if xor&^window == 0 {
 			w.put(0b10, 2)
 		} else {
-			length, trailing = top-zeros, zeros
+			top := uint(bits.Len64(xor))
+			trailing = uint(bits.TrailingZeros64(xor))
+			length = top - trailing
 			window = lowBits(length) << trailing
 			w.put(uint64((0b11<<countBits|(size-top))<<countBits|(length-1)), 2+2*countBits)
 		}

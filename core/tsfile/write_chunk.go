@@ -37,6 +37,9 @@ type pageSpan struct {
 
 // appendPageEnds appends the row at which each page of the columns ends.
 func appendPageEnds(ends []int, rows int, columns []Column) []int {
+	if slices.ContainsFunc(columns, needsOnePage) {
+		return append(ends, rows)
+	}
 	for start := 0; start < rows; start = ends[len(ends)-1] {
 		end := min(start+pageRows, rows)
 		for i := range columns {
@@ -48,6 +51,21 @@ func appendPageEnds(ends []int, rows int, columns []Column) []int {
 		ends = append(ends, end)
 	}
 	return ends
+}
+
+// needsOnePage reports whether a column's texts could make a page's header longer
+// than the 1 kB that Apache's C++ reader fetches. An only page has no statistics.
+func needsOnePage(c Column) bool {
+	const longestText, largestPage = 240, 64 << 20
+	if c.Type != Text && c.Type != String || len(c.Data) > largestPage {
+		return false
+	}
+	for row, end := range c.Ends {
+		if end-c.start(row) > longestText {
+			return true
+		}
+	}
+	return false
 }
 
 // load takes a series apart into words and pages, and returns its statistics.

@@ -25,8 +25,9 @@ type Field struct {
 	Compression Compression
 }
 
-// NewField returns a field with Apache's default encoding and compression, but
-// for Plain booleans, which every reader has.
+// NewField returns a field with LZ4 and an encoding that every reader has. That is
+// Apache's default but for two types, which are Plain: Boolean, whose RLE the C++
+// reader lacks, and Double, whose decimals LZ4 shrinks more than Gorilla does.
 func NewField(name string, t Type) Field { return Field{name, t, t.Encodings()[0], LZ4} }
 
 // Encodings lists the encodings in which a type can be written, default first.
@@ -39,8 +40,12 @@ func (t Type) Encodings() []Encoding {
 		return textEncodings[:1]
 	case t.IsBinary():
 		return textEncodings
-	case t.IsFloat():
+	case t == Float:
 		return floatEncodings
+	case t == Double:
+		return doubleEncodings
+	case t == Date || t == Timestamp: // which Apache's C++ reader lacks in Zigzag
+		return integerEncodings[:len(integerEncodings)-1]
 	}
 	return integerEncodings
 }
@@ -49,7 +54,8 @@ var (
 	booleanEncodings = []Encoding{Plain, RLE}
 	textEncodings    = []Encoding{Plain, Dictionary}
 	floatEncodings   = []Encoding{Gorilla, Plain, TS2Diff, RLE, Chimp}
-	integerEncodings = []Encoding{TS2Diff, Plain, Gorilla, RLE, Zigzag, Chimp}
+	doubleEncodings  = []Encoding{Plain, Gorilla, TS2Diff, RLE, Chimp}
+	integerEncodings = []Encoding{TS2Diff, Plain, Gorilla, RLE, Chimp, Zigzag}
 )
 
 // Schema describes a table, or devices of the tree model. It must not change
