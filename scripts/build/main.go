@@ -15,8 +15,10 @@ import (
 )
 
 var targets = map[string]func(*builder) error{
-	"bin": (*builder).bin,
-	"lib": (*builder).lib,
+	"bin":    (*builder).bin,
+	"lib":    (*builder).lib,
+	"single": (*builder).single,
+	"site":   (*builder).site,
 }
 
 // builder holds what the targets share.

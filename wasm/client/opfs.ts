@@ -50,12 +50,34 @@ async function removeFolder(name: string): Promise<boolean> {
   }
 }
 
-/** Deletes the folders that no living tab holds, unless `spare` says to wait. */
-export async function sweep(spare: (folder: string) => boolean = () => false): Promise<void> {
+/** Deletes the folders that no living tab holds, unless `spare`, told when one was made, says to wait. */
+export async function sweep(spare: (made: number) => boolean = () => false): Promise<void> {
   const folders = await jobFolders().catch(() => undefined);
   for await (const name of folders?.keys() ?? []) {
-    if (spare(name)) continue;
+    if (spare(Number.parseInt(name, 10))) continue;
     await navigator.locks.request(`${ROOT}/${name}`, { ifAvailable: true }, (lock) => lock && removeFolder(name));
+  }
+}
+
+/** Stores a stream from the page's thread, until `dispose`. Where files are refused, it becomes a Blob. */
+export async function stage(stream: ReadableStream<Uint8Array>): Promise<{ blob: Blob; dispose(): Promise<void> }> {
+  const claim = new Claim();
+  const dispose = () => claim.release();
+  const create = async () => {
+    const folders = await jobFolders();
+    await claim.hold();
+    const folder = await folders.getDirectoryHandle(claim.folder, { create: true });
+    const file = await folder.getFileHandle("staged", { create: true });
+    return { file, writable: await file.createWritable() };
+  };
+  try {
+    const created = await create().catch(() => undefined);
+    if (!created) return { blob: await new Response(stream).blob(), dispose };
+    await stream.pipeTo(created.writable);
+    return { blob: await created.file.getFile(), dispose };
+  } catch (error) {
+    await dispose();
+    throw error;
   }
 }
 
