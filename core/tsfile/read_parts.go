@@ -67,7 +67,8 @@ func (s *Scanner) unitedTimes(pages []*piecePage) (united []int64, err error) {
 			}
 			rest = rest[n:]
 		}
-		united, spare = append(merged, rest...), united
+		merged = append(merged, rest...)
+		united, spare = merged, united
 	}
 	return united, nil
 }

@@ -404,7 +404,10 @@ func TestReadCutsSparseStretchesIntoParts(t *testing.T) {
 		t.Fatal(err)
 	}
 	decoder, next := NewFrameDecoder(scanner.Fields(), true), int64(0)
-	for pages := range untilEOF(func() ([]byte, error) { return scanner.AppendPages(nil, 1<<17) }) {
+	for pages, err := range untilEOF(func() ([]byte, error) { return scanner.AppendPages(nil, 1<<17) }) {
+		if err != nil {
+			t.Fatal(err)
+		}
 		decoder.Reset(pages)
 		frame, err := decoder.Next(rows)
 		if err != nil || len(frame.Times)*series > 2*maxPieceCells {
