@@ -206,3 +206,15 @@ func FuzzChoose(f *testing.F) {
 		checkLaws(t, strings.Split(sample, "|"), strings.Split(later, "|"), target, berlin)
 	})
 }
+
+// A space before a number keeps it from the quick path of Observe.
+func TestPaddingChangesNoEvidence(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		for range 50 {
+			cell := rapid.StringMatching(`-?(1[0-9]{12}|[0-9]{0,9})(\.[0159]{0,9})?`).Draw(t, "cell")
+			if quick, general := observe(utc, cell), observe(utc, " "+cell); !reflect.DeepEqual(quick, general) {
+				t.Fatalf("%q: %+v, but padded %+v", cell, quick, general)
+			}
+		}
+	})
+}

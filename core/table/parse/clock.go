@@ -30,8 +30,8 @@ func (c *clock) usePattern(pattern string) (err error) {
 func (c *clock) read(text []byte) fault {
 	if c.pattern != nil {
 		p, ok := c.pattern.Parse(text)
-		c.moment = moment{nano: p.NanoOfDay, offset: int64(p.OffsetSeconds), hasDate: p.HasDate, hasClock: p.HasTime, hasOffset: p.HasOffset}
-		if c.day = p.Days; !ok || p.Altered {
+		c.reading = reading{nano: p.NanoOfDay, offset: int64(p.OffsetSeconds), hasDate: p.HasDate, hasClock: p.HasTime, hasOffset: p.HasOffset}
+		if c.day, c.zone = p.Days, nil; !ok || p.Altered {
 			return notPattern
 		}
 		return fits

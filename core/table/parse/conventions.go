@@ -37,7 +37,7 @@ const (
 // slashN is null in the columns that are inferred for a TsFile, as in Apache's tool.
 const slashN = `\N`
 
-var ianaName = `^(UTC|[A-Za-z]+(/[\w+-]+)+|[A-Z][a-z]+|[A-Z]{3}\d[A-Z]{3}|CET|EET|WET|PRC)$`
+const ianaName = `^(UTC|[A-Za-z]+(/[\w+-]+)+|[A-Z][a-z]+|[A-Z]{3}\d[A-Z]{3}|CET|EET|WET|PRC)$`
 
 // LoadZone takes an IANA name, or an offset such as +08:00, +0800 or UTC+8.
 func LoadZone(name string) (*time.Location, error) {

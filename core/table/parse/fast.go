@@ -117,6 +117,26 @@ func fastBools(out []int64, left []int32, data []byte, spans []table.Span) []int
 	return left
 }
 
+// fastInstants takes the ISO times from 1678 to 2261 that a unit holds.
+func (c *clock) fastInstants(out []int64, left []int32, data []byte, spans []table.Span, unit table.Unit) []int32 {
+	perSecond, m := unit.PerSecond(), &c.moment
+	tick := 1e9 / perSecond
+	for row, span := range spans[:len(out)] {
+		if c.iso.scan(m, data[span.Start:span.End]) && m.days[0] >= firstNanoDay && m.days[0] <= lastNanoDay {
+			midnight, ticks := m.days[0]*table.SecondsPerDay, m.nano/tick
+			if !m.hasOffset && c.local.Location != nil {
+				m.hasOffset, m.offset = true, c.local.Offset(midnight+m.nano/1e9)
+			}
+			if m.hasOffset && ticks*tick == m.nano {
+				out[row] = (midnight-m.offset)*perSecond + ticks
+				continue
+			}
+		}
+		left = append(left, int32(row))
+	}
+	return left
+}
+
 // isoReader reads 2021-03-04, perhaps with T10:15:00, a fraction, and Z or
 // +01:00. It remembers the last date, which the next row mostly repeats.
 type isoReader struct {
@@ -133,7 +153,10 @@ func (r *isoReader) scan(m *moment, text []byte) bool {
 	if (month != r.month || day != r.day) && !r.setDate(month, day) {
 		return false
 	}
-	*m = moment{days: [2]int64{r.days, r.days}, valid: [2]bool{true, true}, hasDate: true}
+	m.reading = reading{days: [2]int64{r.days, r.days}, valid: [2]bool{true, true}, hasDate: true}
+	if m.zone != nil {
+		m.zone = nil
+	}
 	if len(text) < 19 {
 		return len(text) == 10
 	}
@@ -145,6 +168,13 @@ func (r *isoReader) scan(m *moment, text []byte) bool {
 		return false
 	}
 	m.hasClock, m.nano = true, int64(hour*3600+minute*60+second)*1e9
+	if (len(text) == 23 || len(text) == 24 && text[23] == 'Z') && text[19] == '.' {
+		millis := digitValues(text, 15) >> 40 << 40
+		if nonDigits(millis) == 0 {
+			m.nano, m.hasOffset = m.nano+joinDigits(millis)*1e6, len(text) == 24
+			return true
+		}
+	}
 	s := scanner{text[19:]}
 	if s.take('.') {
 		value, count := s.digits(9)

@@ -9,12 +9,17 @@ import (
 
 // moment is a date, a time of day or both, as they were written.
 type moment struct {
+	reading
+	zone *time.Location // a named zone that came with no offset
+}
+
+// reading is the part of a moment that has no pointer, and so is quick to set.
+type reading struct {
 	// A date that ends in its year is read both day first and month first.
 	days   [2]int64
 	valid  [2]bool
 	nano   int64 // of the day
 	offset int64
-	zone   *time.Location // a named zone that came with no offset
 
 	hasDate, hasClock, hasOffset bool
 	shortYear                    bool
@@ -30,10 +35,10 @@ const (
 
 // scan reads a whole text in any of the common spellings.
 func (m *moment) scan(text []byte) bool {
-	*m = moment{}
 	if len(text) < 4 || len(text) > longestMoment {
 		return false
 	}
+	*m = moment{}
 	s := scanner{text}
 	if text[1] == ':' || text[2] == ':' {
 		return m.scanClock(&s) && m.scanZone(&s) && m.nano < nanosPerDay && s.done()

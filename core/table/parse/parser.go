@@ -147,6 +147,8 @@ func (p *Parser) runKernel(src *table.Column) []int32 {
 		return fastFloats(dst.Floats, left, src.Data, src.Spans, p.mark, p.floatSize())
 	case isNumber(t) || p.spec.takesTicks() && p.spec.Unit == table.Unitless:
 		return fastInts(dst.Ints, left, src.Data, src.Spans, p.limit)
+	case t == table.Instant && p.spec.Pattern == "":
+		return p.clock.fastInstants(dst.Ints, left, src.Data, src.Spans, p.spec.Unit)
 	}
 	for row := range dst.Ints {
 		why := notType
@@ -233,8 +235,11 @@ type sieve struct {
 }
 
 func (s *sieve) setNulls(nulls []string) {
-	s.nulls = nulls
-	s.sly = slices.ContainsFunc(nulls, func(null string) bool {
+	s.nulls, s.sly = nulls, anyLooksTyped(nulls)
+}
+
+func anyLooksTyped(nulls []string) bool {
+	return slices.ContainsFunc(nulls, func(null string) bool {
 		_, isBool := plainBool([]byte(null))
 		return isBool || strings.ContainsAny(null, "0123456789")
 	})

@@ -183,6 +183,8 @@ func FuzzDeclared(f *testing.F) {
 	for key, cell := range map[string]string{"int": "-5", "float": "1.5", "bool": "true", "instant": "2021-03-04T10:15:00.5+01:00", "long[]": "[1]"} {
 		f.Add(key, cell)
 	}
+	f.Add("instant", "2021-03-04 10:15:00.123Z")
+	f.Add("instant", "2021-03-04T10:15:00.1+1")
 	f.Fuzz(func(t *testing.T, key, cell string) {
 		spec, err := parse.ParseSpec(key)
 		if err != nil || strings.Contains(cell, "|") {

@@ -92,7 +92,7 @@ var scalars = []struct {
 
 // ParseSpec reads a type's name in any case: those of TsFile, GeoMesa and
 // Atoti, with double[], double[][|], localDate[dd/MM/yyyy] and timestamp[us].
-func ParseSpec(key string) (Spec, error) {
+func ParseSpec(key string) (Spec, error) { //nolint:revive // Spec is the type
 	name, options, bracketed := strings.Cut(strings.TrimSpace(key), "[")
 	option, closed := strings.CutSuffix(options, "]")
 	name = strings.TrimSpace(name)

@@ -83,8 +83,8 @@ func ChooseTime(name string, e Evidence, s TimeSettings, c Conventions) (TimeSpe
 func (d *decider) resolveNumbers(spec *TimeSpec) int {
 	n := &d.e.Counts
 	spec.Epoch = spec.Stated.Epoch
-	if spec.Epoch == "" && few(n[readable], n[readable]+n[dates]) {
-		return 0
+	if spec.Epoch == "" && few(n[readable], n[readable]+n[dates]) && (n[compactDates] == 0 || n[compactDates] < n[readable]) {
+		return 0 // they are damage among the dates
 	}
 	if spec.Decimal = d.decimal(); spec.Epoch == "" {
 		spec.Epoch = d.epoch(spec)

@@ -82,16 +82,11 @@ func (p *TimeParser) runKernel(src, timeOfDay *table.Column) []int32 {
 	case (src.Type == table.Int32 || src.Type == table.Int64) && integers:
 		copy(p.times, src.Ints)
 		return p.scale(left)
+	case src.Type == table.Text && plain:
+		return p.clock.fastInstants(p.times, left, src.Data, src.Spans, p.spec.Precision)
 	}
 	for row := range p.times {
-		why := notType
-		if plain && src.Type == table.Text && p.clock.iso.scan(&p.clock.moment, src.Bytes(row)) {
-			p.clock.day = p.clock.days[0]
-			p.times[row], why = p.clock.instant(p.spec.Precision)
-		}
-		if why != fits {
-			left = append(left, int32(row))
-		}
+		left = append(left, int32(row))
 	}
 	return left
 }
