@@ -92,7 +92,7 @@ function hostFor(call: Call, caller: Caller, equipment: Equipment): Host {
               .arrayBuffer(),
             size,
           };
-        const answer = await pool.run(call.helpers, ordersPlan, { id, task, offset, ...block });
+        const answer = await pool.run(call.helpers, ordersPlan, { task, offset, ...block });
         answers.set(id, answer);
         return answer.length;
       },

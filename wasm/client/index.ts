@@ -1,8 +1,10 @@
 /** The library's entry for browsers. */
 import { BrowserPlatform } from "./browser.ts";
 import { Client } from "./client.ts";
+import { streamsOf } from "./transform.ts";
 
 export { RowmillError } from "./error.ts";
+export type { ConvertStream, StreamOptions } from "./transform.ts";
 export type * from "./types.ts";
 
 // Bundlers find both files by these exact forms.
@@ -14,3 +16,4 @@ const client = new Client(
 );
 
 export const { convert, inspect, preview, share } = client;
+export const convertStream = streamsOf(client);

@@ -36,10 +36,11 @@ interface Lane {
   pending: Map<number, { resolve(answer: Uint8Array): void; reject(error: Error): void }>;
 }
 
-/** The helpers of one engine: other instances, each on a thread of its own. */
+/** The helpers of one engine or several: other instances, each on a thread of its own. */
 export class Pool {
   readonly #ready: Lane[] = [];
   #started = 0;
+  #lastId = 0;
   /** False once a helper has crashed. */
   sound = true;
 
@@ -86,15 +87,15 @@ export class Pool {
   }
 
   /** Gives a block to the least busy of the first `wanted` helpers. */
-  run(wanted: number, plan: string, order: Order): Promise<Uint8Array> {
+  run(wanted: number, plan: string, order: Omit<Order, "id">): Promise<Uint8Array> {
     const lane = this.#ready
       .slice(0, wanted)
       .reduce((best, lane) => (lane.pending.size < best.pending.size ? lane : best));
-    const { blob, ...message } = order;
+    const { blob, ...message } = { ...order, id: ++this.#lastId };
     const changes = { ...(plan !== lane.plan && { plan }), ...(blob && blob !== lane.blob && { blob }) };
     Object.assign(lane, changes);
     lane.port.postMessage({ ...message, ...changes }, order.data ? [order.data] : []);
-    return new Promise((resolve, reject) => lane.pending.set(order.id, { resolve, reject }));
+    return new Promise((resolve, reject) => lane.pending.set(message.id, { resolve, reject }));
   }
 }
 
