@@ -103,11 +103,12 @@ func (e *Evidence) observePlain(text []byte) bool {
 	}
 	whole, last := len(text), -1 // the offsets of the point, and of the last digit that is not 0
 	for i, b := range text {
-		if b-'1' <= 8 {
+		switch {
+		case b-'1' <= 8:
 			last = i
-		} else if b == '.' && whole == len(text) {
+		case b == '.' && whole == len(text):
 			whole = i
-		} else if b != '0' {
+		case b != '0':
 			return false
 		}
 	}
