@@ -53,7 +53,7 @@ func (g *gunzip) Read(p []byte) (n int, err error) {
 	if err == nil {
 		n, err = g.reader.Read(p)
 	}
-	if _, explained := errors.AsType[*Problem](err); err == nil || err == io.EOF || explained {
+	if _, explained := errors.AsType[*Problem](err); err == nil || errors.Is(err, io.EOF) || explained {
 		return n, err
 	}
 	return n, table.Errorf(table.BadData, "the gzip file is damaged or cut short (%w)", err)

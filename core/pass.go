@@ -64,7 +64,7 @@ func (p *pass) run() (err error) {
 // abandon waits out the blocks under way, which borrow our buffers.
 func (p *pass) abandon() {
 	for _, s := range p.queue {
-		<-s.done
+		_ = <-s.done //nolint:staticcheck // its outcome no longer matters
 		p.crew.release(s)
 	}
 	p.queue = nil
@@ -210,8 +210,8 @@ func (p *pass) accept(s *slot) error {
 		return err
 	}
 	result := &s.result
-	for _, problem := range result.Problems {
-		block.Place(problem, p.in.name, p.at.lines)
+	for i, problem := range result.Problems {
+		result.Problems[i] = block.Place(problem, p.in.name, p.at.lines)
 	}
 	if err := p.commit(result); err != nil {
 		p.refused = true

@@ -23,9 +23,10 @@ func TestClassifyMarksEachByte(t *testing.T) {
 		src := randomBytes(rng, []string{",", `"`, "\t", "\n", "\r", "a", "\x00", "\x80", "\xAC", "\xA2", "\xFF", "-"}, count*64)
 		want := make([]mark, count)
 		for i, c := range src[:count*64] {
-			if c == a.delim {
+			switch c {
+			case a.delim:
 				want[i/64].delims |= 1 << (i % 64)
-			} else if c == a.quote || c == a.watch || c == '\n' || c == '\r' {
+			case a.quote, a.watch, '\n', '\r':
 				want[i/64].events |= 1 << (i % 64)
 			}
 		}

@@ -39,7 +39,7 @@ func NewWriter(style Style) (*Writer, error) {
 	w := &Writer{
 		delimiter: style.Delimiter, header: style.Header, spreadsheet: style.Spreadsheet,
 		special:     firstBytes("\r", "\n", `"`, style.Delimiter),
-		bareNumbers: strings.Contains(",;\t|", style.Delimiter) || len(style.Delimiter) > 1,
+		bareNumbers: strings.ContainsAny(style.Delimiter, ",;\t|") || len(style.Delimiter) > 1,
 	}
 	if w.spreadsheet { // a spreadsheet may split at any of these, by its locale
 		w.special[','], w.special[';'], w.special['\t'] = true, true, true
