@@ -1,7 +1,8 @@
 // Runs programs from the project's root, with the Go toolchain that it needs.
 // As a command: node scripts/run.mjs PROGRAM [ARGUMENT...]
 import { spawnSync } from "node:child_process";
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -24,6 +25,14 @@ export function run(program, args, env = {}) {
   });
   if (error) console.error(`cannot run ${program}: ${error.message}`);
   if (status !== 0) process.exit(status ?? 1);
+}
+
+/** Installs the npm packages, unless they are as new as the lock file. */
+export function installPackages() {
+  const changed = (/** @type {string} */ path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (changed("node_modules/.package-lock.json") < changed("package-lock.json")) {
+    run("npm", ["ci", "--include=dev", "--ignore-scripts"]);
+  }
 }
 
 const [, script, program, ...args] = process.argv;
