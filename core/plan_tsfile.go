@@ -104,6 +104,9 @@ func (p *planner) chooseTime(index *nameIndex) (chosen *block.TsFile, err error)
 		return nil, err
 	}
 	evidence := p.found.Open[p.columns[chosen.Time].name]
+	if chosen.TimeOfDay >= 0 {
+		evidence.Merge(p.found.Open[p.columns[chosen.TimeOfDay].name])
+	}
 	timeSettings := parse.TimeSettings{Pattern: settings.TimePattern, Precision: settings.Precision, Epoch: settings.Epoch}
 	spec, guesses, err := parse.ChooseTime(p.columns[chosen.Time].name, evidence, timeSettings, p.conventions)
 	spec.Final = p.complete >= block.SurveyOutputs

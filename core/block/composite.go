@@ -73,7 +73,6 @@ func newBranch(definition recipe.Branch, env expr.Env) (*branch, error) {
 		return nil, err
 	}
 	env.Schema = table.TextSchema(table.UniqueNames(make([]string, ColumnsUsed(&definition.Converter))))
-	env.Ragged = true
 	program, err := compileConverter(&definition.Converter, env)
 	if err != nil {
 		return nil, err

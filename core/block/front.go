@@ -1,9 +1,7 @@
 package block
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 
 	"rowmill/core/delimited"
 	"rowmill/core/expr"
@@ -57,14 +55,14 @@ func NewFront(plan *Plan) (*Front, error) {
 		f.Schema[typed.Column] = typed.Spec.Field
 		f.Schema[typed.Column].Name = plan.Columns[typed.Column].Name
 	}
-	env := expr.Env{Schema: f.Schema, Ragged: r.Input.Commons != nil, InputPath: plan.Name, Now: plan.now()}
+	env := expr.Env{Schema: f.Schema, InputPath: plan.Name, Now: plan.now()}
 	if r.Converter != nil {
 		converter, err := compileConverter(r.Converter, env)
 		if err != nil {
 			return nil, err
 		}
 		f.add(converter)
-		env.Schema, env.Ragged = f.Schema, false
+		env.Schema = f.Schema
 	}
 	if len(r.Computed) > 0 || r.Filter != "" {
 		computed, err := expr.CompileColumns(r.Computed, r.Filter, env)
@@ -178,17 +176,12 @@ func appendPrinted(text, column *table.Column, row int) {
 	text.AppendSpan(start, len(text.Data))
 }
 
-var columnReference = regexp.MustCompile(`\$([0-9]+)`)
-
-// ColumnsUsed returns the highest n of any $n in a converter.
+// ColumnsUsed returns the highest n of any $n that a converter needs, or 1. Its
+// faults show when it is compiled for use.
 func ColumnsUsed(c *recipe.Converter) int {
-	highest := 1
-	for _, derived := range slices.Concat(c.Fields, c.Outputs) {
-		for _, match := range columnReference.FindAllStringSubmatch(derived.Expression, -1) {
-			if n, err := strconv.Atoi(match[1]); err == nil && n <= table.MaxColumns {
-				highest = max(highest, n)
-			}
-		}
+	compiled, err := compileConverter(c, expr.Env{})
+	if err != nil {
+		return 1
 	}
-	return highest
+	return max(compiled.Needs().Columns, 1)
 }

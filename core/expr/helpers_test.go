@@ -16,7 +16,7 @@ const nullCell = "<null>"
 var testCaches = map[string]recipe.Cache{"ports": {"NLRTM": {"name": "'Rotterdam'", "depth": "24"}, "NOOSL": {"depth": "11.5"}}}
 
 func testEnv(names ...string) Env {
-	return Env{Schema: table.TextSchema(names), Ragged: true, InputPath: "in.csv", Now: time.UnixMilli(1e12)}
+	return Env{Schema: table.TextSchema(names), InputPath: "in.csv", Now: time.UnixMilli(1e12)}
 }
 
 // textBatch makes a Batch as a reader of comma-separated records would.

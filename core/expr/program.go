@@ -13,9 +13,6 @@ import (
 type Env struct {
 	// Schema is the input's columns.
 	Schema table.Schema
-	// Ragged says that records may differ in width. In a converter, a column
-	// past a record's Batch.Widths fails.
-	Ragged bool
 	// InputPath is $inputFilePath.
 	InputPath string
 	// Now is what now() gives for every row.

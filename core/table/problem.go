@@ -38,7 +38,7 @@ type Problem struct {
 	Err     error    `json:"-"`
 }
 
-// ThisLine, in the Message of a Fault, stands for the line's number in the input.
+// ThisLine stands, in the Message of a Fault, for its line's number in the input.
 const ThisLine = "\x00line"
 
 // Choice is one answer to a Question.
