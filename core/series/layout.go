@@ -295,6 +295,7 @@ func (p *planner) makeForms() error {
 		form.slots, form.schema.Fields = append(form.slots, recordSlot{column: p.columns[i]}), append(form.schema.Fields, field)
 	}
 	if len(p.forms) == 0 {
+		p.guess("tags", "every column is the time or a tag, and Apache's Java reader returns no rows from a table with no field")
 		p.forms = []*recordForm{{schema: &tsfile.Schema{}}}
 	}
 	for _, form := range p.forms {

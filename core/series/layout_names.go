@@ -178,12 +178,13 @@ func (l *Layout) devicePath(text string) string {
 	return l.root + "." + quoteLevel(text)
 }
 
-// deviceID names the device that has a key.
-func (l *Layout) deviceID(key []byte) tsfile.DeviceID {
+// deviceID names the device that has a key, in buffer if it can.
+func (l *Layout) deviceID(buffer tsfile.DeviceID, key []byte) tsfile.DeviceID {
 	if l.pathColumns {
 		return tsfile.TreeDevice(l.formOf(key).path)
 	}
-	id, rest := append(make(tsfile.DeviceID, 0, 1+len(l.tags)), tsfile.Segment{Text: l.root}), key[keyHashBytes:]
+	id, rest := buffer[:0], key[keyHashBytes:]
+	id = append(id, tsfile.Segment{Text: l.root})
 	for _, tag := range l.tags {
 		text := tag.constant
 		if tag.column >= 0 {

@@ -69,7 +69,7 @@ func (g *Grouper) convertTag(b *table.Batch, column int) *table.Column {
 	c := &b.Columns[column]
 	if g.layout.pathTag {
 		c = g.convertToText(b, column, func(dst []byte, row int) []byte { return g.appendPath(dst, &b.Columns[column], row) })
-	} else if c.Type != table.Text {
+	} else if c.Type != table.Text || len(c.Null) > 0 {
 		c = g.convertToText(b, column, c.AppendCell)
 	}
 	if g.layout.model != modelTable {

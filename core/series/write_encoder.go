@@ -34,6 +34,7 @@ type Encoder struct {
 	records  int
 
 	points, spare []point
+	id            tsfile.DeviceID
 	times         []int64
 	columns       []tsfile.Column
 	nulls         []byte
@@ -70,7 +71,8 @@ func (e *Encoder) Run(dst, task []byte) (_ []byte, err error) {
 	}
 	e.chain(task)
 	start := len(dst)
-	dst, e.records = append(dst, 0, 0, 0, 0), 0
+	// Growing by small steps would leave several times the result as garbage.
+	dst, e.records = append(slices.Grow(dst, len(task)), 0, 0, 0, 0), 0
 	for _, chain := range e.chains {
 		out, form, group := e.load(dst, task, chain)
 		group.Whole, group.Encodings = len(sample) == 0, encodings
@@ -95,7 +97,8 @@ func (e *Encoder) load(dst, task []byte, chain segmentChain) ([]byte, int, tsfil
 		dst = e.dropDuplicates(dst, task)
 	}
 	e.gather(task, form)
-	return dst, e.layout.formNumber(key), tsfile.Group{Device: e.layout.deviceID(key), Times: e.times, Columns: e.columns[:len(form.slots)]}
+	e.id = e.layout.deviceID(e.id, key)
+	return dst, e.layout.formNumber(key), tsfile.Group{Device: e.id, Times: e.times, Columns: e.columns[:len(form.slots)]}
 }
 
 // chain finds each device's segments, and orders the devices.

@@ -21,10 +21,11 @@ import (
 
 // apacheQuery is a file, a query of it, and the rows that must come back.
 type apacheQuery struct {
-	name   string
-	args   []string
-	schema table.Schema
-	want   []dumpedRow
+	name     string
+	args     []string
+	schema   table.Schema
+	want     []dumpedRow
+	javaOnly bool
 }
 
 // queries returns a full scan of a sheet's file and, if asked, filtered ones.
@@ -36,23 +37,35 @@ func (s *sheet) queries(t *testing.T, name string, job buildJob, filtered bool) 
 	all := s.dumped(job.settings)
 	query := func(keep func(dumpedRow) bool, args ...string) apacheQuery {
 		want := slices.DeleteFunc(slices.Clone(all), func(row dumpedRow) bool { return !keep(row) })
-		return apacheQuery{fmt.Sprint(name, args), append(args, path), s.src.Schema, want}
+		return apacheQuery{fmt.Sprint(name, args), append(args, path), s.src.Schema, want, job.settings.Encodings["*"] == "RLE"}
 	}
 	queries := []apacheQuery{query(func(dumpedRow) bool { return true })}
 	if !filtered {
 		return queries
 	}
 	for _, times := range [][2]int{{-45, -30}, {5_000, 6_000}} {
-		queries = append(queries, query(func(row dumpedRow) bool {
+		ranged := query(func(row dumpedRow) bool {
 			time, _ := strconv.Atoi(row["time"])
 			return times[0] <= time && time <= times[1]
-		}, "--since", strconv.Itoa(times[0]), "--until", strconv.Itoa(times[1])))
+		}, "--since", strconv.Itoa(times[0]), "--until", strconv.Itoa(times[1]))
+		if job.settings.Model != "" {
+			// Python's result lacks any series with no value in the range, so it gets one that has.
+			single := apacheQuery{name: ranged.name + " f0", args: append([]string{"--column", "f0"}, ranged.args...)}
+			for _, row := range ranged.want {
+				single.want = append(single.want, dumpedRow{"device": row["device"], "time": row["time"], "f0": row["f0"]})
+			}
+			queries, ranged.javaOnly = append(queries, single), true
+		}
+		queries = append(queries, ranged)
 	}
-	tag, value := "site", "河北"
+	filters := [][2]string{{"site", "河北"}, {"site", "north"}, {"unit", "u1"}}
 	if job.settings.Model != "" {
-		tag, value = "device", "root.plant.河北.u1"
+		filters = [][2]string{{"device", "root.plant.河北.u1"}}
 	}
-	return append(queries, query(func(row dumpedRow) bool { return row[tag] == value }, "--where", tag+"="+value))
+	for _, where := range filters {
+		queries = append(queries, query(func(row dumpedRow) bool { return row[where[0]] == where[1] }, "--where", where[0]+"="+where[1]))
+	}
+	return queries
 }
 
 func (q *apacheQuery) check(t *testing.T, output []byte) {
@@ -112,15 +125,10 @@ func checkQueries(t *testing.T, run func(testing.TB, string, []byte, ...string) 
 }
 
 func TestApacheReadsWhatWeWrite(t *testing.T) {
-	var both, javaOnly []apacheQuery
+	var all []apacheQuery
 	add := func(name string, shape sheetShape, job buildJob, filtered bool) {
 		shape.nullTags = job.settings.Model == ""
-		queries := randomSheet(uint64(len(both)), shape).queries(t, name, job, filtered)
-		if job.settings.Encodings["*"] == "RLE" {
-			javaOnly = append(javaOnly, queries...)
-		} else {
-			both = append(both, queries...)
-		}
+		all = append(all, randomSheet(uint64(len(all)), shape).queries(t, name, job, filtered)...)
 	}
 	long, short := sheetShape{devices: 2, rows: 10 * mannerRows, fields: 10}, sheetShape{devices: 2, rows: 5 * mannerRows, fields: 10}
 	for _, model := range []string{"", modelTree, modelUnaligned} {
@@ -144,9 +152,9 @@ func TestApacheReadsWhatWeWrite(t *testing.T) {
 		if model == "" {
 			long := randomSheet(4, sheetShape{devices: 1, rows: mannerRows, fields: 10})
 			long.rows[0][12], long.rows[1][12] = strings.Repeat("long", 20_000), strings.Repeat("值", 200)
-			both = append(both, long.queries(t, "long texts", buildJob{}, false)...)
+			all = append(all, long.queries(t, "long texts", buildJob{}, false)...)
 		}
-		both = append(both, paged.queries(t, "pages "+model, buildJob{settings: recipe.TsFile{Model: model}}, true)...)
+		all = append(all, paged.queries(t, "pages "+model, buildJob{settings: recipe.TsFile{Model: model}}, true)...)
 	}
 	for i, encoding := range []string{"PLAIN", "TS_2DIFF", "GORILLA", "RLE", "DICTIONARY", "ZIGZAG", "CHIMP"} {
 		compression := tsfile.Compressions()[i%6].String()
@@ -154,13 +162,19 @@ func TestApacheReadsWhatWeWrite(t *testing.T) {
 		add(encoding+compression+" groups", short, buildJob{settings: settings, groupBytes: 10_000}, false)
 		add(encoding+compression, sheetShape{devices: 7, rows: mannerRows, fields: 10}, buildJob{settings: settings}, false)
 	}
+	integers := recipe.TsFile{Encodings: map[string]string{"温度1": "RLE", "é2": "RLE", "f6": "RLE", "温度7": "RLE"}}
+	add("RLE integers", sheetShape{devices: 21, rows: mannerRows / 2, fields: 10}, buildJob{settings: integers}, false)
+	huge := randomSheet(5, sheetShape{devices: 256*256 + 1, rows: 1, fields: 1}).queries(t, "three levels", buildJob{settings: recipe.TsFile{Model: modelTree}}, true)
+	byDevice := huge[len(huge)-1]
+	byDevice.javaOnly = true
+	all = append(all, byDevice)
 	add("no rows", sheetShape{fields: 2}, buildJob{}, false)
 	t.Run("Java", func(t *testing.T) {
 		t.Parallel()
-		checkQueries(t, oracle.Java, "TsFileDump", slices.Concat(both, javaOnly))
+		checkQueries(t, oracle.Java, "TsFileDump", all)
 	})
 	t.Run("Python", func(t *testing.T) {
 		t.Parallel()
-		checkQueries(t, oracle.Python, "tsfile_dump.py", both)
+		checkQueries(t, oracle.Python, "tsfile_dump.py", slices.DeleteFunc(slices.Clone(all), func(q apacheQuery) bool { return q.javaOnly }))
 	})
 }

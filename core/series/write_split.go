@@ -53,7 +53,9 @@ func (f *finisher) emit(s *store, device *cutDevice) error {
 			err = f.split(s, number, device)
 		} else {
 			f.openTask(device)
-			f.task = slices.Grow(f.task, int(b.size))
+			if len(f.task)+int(b.size) > cap(f.task) {
+				f.task = slices.Grow(f.task, int(max(b.size, limit)))
+			}
 			err = s.read(number, true, func(data []byte) error {
 				f.task = append(f.task, data...)
 				return nil

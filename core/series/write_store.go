@@ -181,13 +181,16 @@ func (s *store) load(first int) error {
 		return s.spill()
 	}
 	starts := make([]bucket, end-first)
+	for i := range starts {
+		starts[i].pages = make([][]byte, 0, int(s.buckets[first+i].size)/c.pageBytes+2)
+	}
 	err := s.readSpills(first, end, func(number int, data []byte) error {
 		s.write(&starts[number-first], data)
 		return nil
 	})
 	for i, start := range starts {
 		b := &s.buckets[first+i]
-		b.pages = append(start.pages, b.pages...) //nolint:gocritic // the spilled part comes first
+		b.pages = append(start.pages, b.pages...)
 	}
 	s.loaded = end
 	return err
@@ -202,7 +205,9 @@ func (s *store) read(number int, last bool, visit func([]byte) error) error {
 		return s.readSpills(number, number+1, func(_ int, data []byte) error { return visit(data) })
 	}
 	if last {
-		return s.drain(&s.buckets[number], visit)
+		b := &s.buckets[number]
+		defer func() { b.pages = nil }()
+		return s.drain(b, visit)
 	}
 	for _, page := range s.buckets[number].pages {
 		if err := visit(page); err != nil {

@@ -111,13 +111,18 @@ func NameRank(c byte) byte {
 	return c
 }
 
-func appendDeviceID(dst []byte, id DeviceID) []byte {
-	dst = binary.AppendUvarint(dst, uint64(len(id)))
-	for _, segment := range id {
-		if segment.Null {
+func appendDeviceID(dst []byte, id DeviceID) []byte { return appendPaddedID(dst, id, 0) }
+
+// appendPaddedID pads an ID with nulls to so many tags. Java drops them again on
+// reading, and without them the C++ reader's tag filters miss devices or crash.
+func appendPaddedID(dst []byte, id DeviceID, tags int) []byte {
+	segments := max(len(id), 1+tags)
+	dst = binary.AppendUvarint(dst, uint64(segments))
+	for i := range segments {
+		if i >= len(id) || id[i].Null {
 			dst = binary.AppendVarint(dst, -1)
 		} else {
-			dst = appendVarString(dst, segment.Text)
+			dst = appendVarString(dst, id[i].Text)
 		}
 	}
 	return dst

@@ -74,10 +74,12 @@ func appendRLE(dst []byte, words []int64, size uint) []byte {
 	width := min(uint(bits.Len64(uint64(all))), size)
 	// A shorter run saves less than its header and the next group's cost.
 	shortestRun := max(8, 48/int(width))
+	// Java reads the value of a 64-bit run as big-endian, and C++ as little-endian.
+	hasRuns := size == 32 || width <= 8
 	start := len(dst)
 	dst = append(dst, byte(width))
 	packedFrom := 0
-	for at := 0; at < len(words); {
+	for at := 0; hasRuns && at < len(words); {
 		end := at + 1
 		for end < len(words) && words[end] == words[at] {
 			end++
@@ -88,13 +90,7 @@ func appendRLE(dst []byte, words []int64, size uint) []byte {
 		}
 		dst = appendGroups(dst, words[packedFrom:at], width)
 		dst = binary.AppendUvarint(dst, uint64(end-at)<<1)
-		for i, n := uint(0), (width+7)/8; i < n; i++ {
-			place := i
-			if size == 64 {
-				place = n - 1 - i
-			}
-			dst = append(dst, byte(words[at]>>(8*place)))
-		}
+		dst = binary.LittleEndian.AppendUint32(dst, uint32(words[at]))[:len(dst)+int(width+7)/8]
 		at, packedFrom = end, end
 	}
 	return insertLength(appendGroups(dst, words[packedFrom:], width), start)

@@ -5,12 +5,14 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
+	"unicode/utf8"
 )
 
 // bloomSeeds are as many as Apache's error rate of 5% calls for.
 var bloomSeeds = [...]uint64{5, 7, 11, 19, 31}
 
-// bloomFilter tells Java's tree queries which series a file may hold.
+// bloomFilter tells Apache's tree queries which series a file may hold.
 type bloomFilter struct {
 	bits []byte
 	size uint32 // in bits
@@ -26,16 +28,25 @@ func newBloomFilter(series int64) bloomFilter {
 
 func (f *bloomFilter) add(device []byte, measurement string) {
 	f.key = append(append(append(f.key[:0], device...), '.'), measurement...)
+	f.set(true)
+	// The readers' hashes differ on such a key, and each drops a series that it misses.
+	if slices.ContainsFunc(f.key, func(c byte) bool { return c >= utf8.RuneSelf }) {
+		f.set(false)
+	}
+}
+
+func (f *bloomFilter) set(signed bool) {
 	for _, seed := range bloomSeeds {
-		hash := bloomHash(f.key, seed)
+		hash := bloomHash(f.key, seed, signed)
 		bit := uint32(max(hash, -hash)&math.MaxInt32) % f.size
 		f.bits[bit/8] |= 1 << (bit % 8)
 	}
 }
 
 // bloomHash is Apache's variant of MurmurHash3 x64 128, which no library has:
-// the bytes of the last partial block are signed, and the halves are summed.
-func bloomHash(key []byte, seed uint64) int32 {
+// the halves are summed, and in Java (but not in C++) the bytes of the last
+// partial block are signed.
+func bloomHash(key []byte, seed uint64, signed bool) int32 {
 	const c1, c2 = 0x87c37b91114253d5, 0x4cf5ad432745937f
 	h1, h2, length := seed, seed, uint64(len(key))
 	for ; len(key) >= 16; key = key[16:] {
@@ -46,7 +57,11 @@ func bloomHash(key []byte, seed uint64) int32 {
 	}
 	var tail [2]uint64
 	for i, c := range key {
-		tail[i>>3&1] ^= uint64(int8(c)) << (i & 7 * 8)
+		word := uint64(c)
+		if signed {
+			word = uint64(int8(c))
+		}
+		tail[i>>3&1] ^= word << (i & 7 * 8)
 	}
 	h1 ^= bits.RotateLeft64(tail[0]*c1, 31)*c2 ^ length
 	h2 ^= bits.RotateLeft64(tail[1]*c2, 33)*c1 ^ length

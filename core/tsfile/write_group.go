@@ -87,7 +87,7 @@ func (e *Encoder) AppendGroup(dst []byte, schema *Schema, g Group) ([]byte, erro
 		return dst, nil
 	}
 	out, start := openPart(dst)
-	out = appendDeviceID(append(out, markerGroup), device)
+	out = appendPaddedID(append(out, markerGroup), device, len(p.Tags))
 	headEnd := len(out)
 	if out, err = e.appendChunks(out, start, p, &g); err != nil {
 		return nil, fmt.Errorf("tsfile: device %q: %w", device.String(), err)
@@ -95,7 +95,7 @@ func (e *Encoder) AppendGroup(dst []byte, schema *Schema, g Group) ([]byte, erro
 	if len(out) == headEnd { // an unaligned device with nothing but nulls
 		return dst, nil
 	}
-	out = appendDeviceParts(closePart(out, start), device)
+	out = appendDeviceParts(closePart(out, start), device, len(p.Tags))
 	for slab := range slices.Chunk(p.byName, slabSeries) {
 		out, start = openPart(out)
 		for _, i := range slab {
@@ -142,7 +142,7 @@ func (e *Encoder) appendChunks(dst []byte, groupStart int, p *plan, g *Group) ([
 	return dst, nil
 }
 
-func appendDeviceParts(dst []byte, device DeviceID) []byte {
+func appendDeviceParts(dst []byte, device DeviceID, tags int) []byte {
 	// The bytes of sort keys compare as DeviceID.Compare does, and no key is
 	// the start of another.
 	const end, null, text = 0, 1, 2
@@ -164,6 +164,6 @@ func appendDeviceParts(dst []byte, device DeviceID) []byte {
 	}
 	dst, start = openPart(closePart(append(dst, end), start))
 	dst, idStart := openPart(dst)
-	dst = closePart(appendDeviceID(dst, device), idStart)
+	dst = closePart(appendPaddedID(dst, device, tags), idStart)
 	return closePart(device.appendText(dst), start)
 }

@@ -22,7 +22,7 @@ func TestBloomHashAgreesWithJava(t *testing.T) {
 		"root.db1.Datang.hebei.1001.1.temperature": {-1912728762, -1229666115},
 		"t.河北.温度":                                  {-1127750764, -1732728500},
 	} {
-		if got := [2]int32{bloomHash([]byte(key), 5), bloomHash([]byte(key), 7)}; got != want {
+		if got := [2]int32{bloomHash([]byte(key), 5, true), bloomHash([]byte(key), 7, true)}; got != want {
 			t.Errorf("%s: got %v, want %v", key, got, want)
 		}
 	}
@@ -58,7 +58,7 @@ func TestDevicesSortAsInJava(t *testing.T) {
 			t.Fatalf("CompareNames(%q, %q) = %d", x, y, got)
 		}
 		a, b := device(), device()
-		if got := bytes.Compare(firstPart(appendDeviceParts(nil, a)), firstPart(appendDeviceParts(nil, b))); got != a.Compare(b) {
+		if got := bytes.Compare(firstPart(appendDeviceParts(nil, a, 2)), firstPart(appendDeviceParts(nil, b, 2))); got != a.Compare(b) {
 			t.Fatalf("the keys of %#v and %#v compare as %d", a, b, got)
 		}
 	}
