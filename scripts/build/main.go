@@ -16,6 +16,7 @@ import (
 
 var targets = map[string]func(*builder) error{
 	"bin":    (*builder).bin,
+	"edge":   (*builder).edge,
 	"lib":    (*builder).lib,
 	"single": (*builder).single,
 	"site":   (*builder).site,

@@ -62,11 +62,16 @@ export class Engine {
   #failure: Error | undefined;
   #failCall: ((error: Error) => void) | undefined;
 
-  static async start(module: WebAssembly.Module, env: Record<string, string> = {}): Promise<Engine> {
+  /** `memory` is for a module that imports it, as the edge Worker's does. */
+  static async start(
+    module: WebAssembly.Module,
+    env: Record<string, string> = {},
+    memory?: WebAssembly.Memory,
+  ): Promise<Engine> {
     const engine = new Engine();
     const go = engine.#runtime();
     go.env = env;
-    const instance = await WebAssembly.instantiate(module, go.importObject);
+    const instance = await WebAssembly.instantiate(module, { ...go.importObject, ...(memory && { env: { memory } }) });
     engine.#memory = instance.exports.mem as WebAssembly.Memory;
     go.run(instance).catch((error) => engine.#fail(error));
     return engine;
@@ -155,7 +160,11 @@ export class Engine {
   }
 
   #lent(address: number, size: number): Lent {
-    return () => new Uint8Array(this.#memory.buffer, address, size);
+    return () => {
+      // A stopped instance's memory may be another's by now.
+      if (this.#failure) throw this.#failure;
+      return new Uint8Array(this.#memory.buffer, address, size);
+    };
   }
 
   #ask(host: Host, ticket: number, name: string, args: unknown[]): number | undefined {
