@@ -1,10 +1,12 @@
 import { runCall } from "../client/call.ts";
 import { Client } from "../client/client.ts";
 import { Engine } from "../client/engine.ts";
+import { RowmillError } from "../client/error.ts";
 import type { Flags, Recipe } from "../client/types.ts";
 import { type Download, download } from "./download.ts";
-import { Lease } from "./lease.ts";
-import { GO_ENV, PATIENCE_SECONDS, RESOURCES } from "./limits.ts";
+import { Lease, type Slot } from "./lease.ts";
+import { MAIN_SLOT, PATIENCE_SECONDS, RESOURCES, SPARE_SLOT } from "./limits.ts";
+import { busy, ELSEWHERE, mebibytes, Refusal } from "./refusal.ts";
 import compiled from "./rowmill.wasm";
 import { Store } from "./store.ts";
 import { Upload } from "./upload.ts";
@@ -34,12 +36,15 @@ export class Job {
   }
 
   async #work(method: Method): Promise<() => Download> {
+    let slot: Slot | undefined;
     let engine: Engine | undefined;
     try {
       this.#upload.check();
-      engine = await Engine.start(compiled, GO_ENV, await this.#lease.enter());
-      const client = this.#clientOn(engine);
       const query = new URL(this.request.url).searchParams;
+      const writesText = method === "inspect" || (query.getAll("to").at(-1) ?? "tsfile") !== "tsfile";
+      slot = await this.#lease.enter(writesText ? [MAIN_SLOT, SPARE_SLOT] : [MAIN_SLOT]);
+      engine = await Engine.start(compiled, slot.size.env, slot.memory);
+      const client = this.#clientOn(engine);
       const { configs, name, data, verify } = await this.#upload.open();
       const input = { name: query.get("name") ?? name ?? "", data };
       query.delete("name");
@@ -57,7 +62,7 @@ export class Job {
       return () => download(report, rejecting, this.#lease);
     } catch (error) {
       this.#store.free();
-      throw this.#upload.failure ?? this.#store.failure ?? error;
+      throw this.#upload.failure ?? this.#store.failure ?? (slot && outOfMemory(error, slot)) ?? error;
     } finally {
       engine?.stop();
       this.#lease.leave();
@@ -83,4 +88,12 @@ export class Job {
       this.#lease.end();
     }
   }
+}
+
+/** Explains a crash by Go's last words. What outgrew the spare slot may yet fit the main one. */
+function outOfMemory(error: unknown, slot: Slot): Refusal | undefined {
+  if (!(error instanceof RowmillError && error.kind === "bug" && /out of memory/.test(error.message))) return undefined;
+  if (slot.size !== MAIN_SLOT) return busy();
+  const message = `the job needs more than the ${mebibytes(MAIN_SLOT.bytes)} of memory that the Worker has for one`;
+  return new Refusal(413, message, `send fewer columns, or ${ELSEWHERE}`);
 }

@@ -1,4 +1,4 @@
-import { HELD_BYTES, INSTANCE_BYTES, SLOTS, SLOWEST_BYTES_A_SECOND, WAITING } from "./limits.ts";
+import { HELD_BYTES, MAIN_SLOT, SLOWEST_BYTES_A_SECOND, type SlotSize, SPARE_SLOT, WAITING } from "./limits.ts";
 import { busy, ELSEWHERE, mebibytes, Refusal } from "./refusal.ts";
 
 /** The pages that the engine's data takes, which the build reads from its module. */
@@ -9,20 +9,36 @@ const TICK_MS = 100;
 /** The platform can end a request without running its cleanup. A lease this long without a tick is such a one. */
 const DEAD_MS = 60_000;
 
-/**
- * The memories of free slots. V8 frees a dropped memory only when it next
- * collects, so each is wiped and used again instead.
- */
-const wiped: WebAssembly.Memory[] = [];
+/** A place for one instance at a time. */
+export class Slot {
+  #memory: WebAssembly.Memory | undefined;
+  holder: Lease | undefined;
+
+  constructor(readonly size: SlotSize) {}
+
+  /** All zeros. V8 frees a dropped memory only when it next collects, so this one is wiped and used again. */
+  get memory(): WebAssembly.Memory {
+    this.#memory ??= new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: this.size.bytes / PAGE_BYTES });
+    return this.#memory;
+  }
+
+  /** A memory whose instance may not have been stopped is dropped after all. */
+  vacate(stopped: boolean): void {
+    if (stopped) new Uint8Array(this.memory.buffer).fill(0);
+    else this.#memory = undefined;
+    this.holder = undefined;
+  }
+}
+
+const slots = [new Slot(MAIN_SLOT), new Slot(SPARE_SLOT)];
 /** Every request of the isolate, oldest first. */
 const leases = new Set<Lease>();
 
 /** One request's share of the isolate: a slot, stored bytes, and time to wait for its client. */
 export class Lease {
-  #memory: WebAssembly.Memory | undefined;
   #held = 0;
   #ticked = Date.now();
-  #admit: (() => void) | undefined;
+  #queued: { sizes: SlotSize[]; admit(slot: Slot): void } | undefined;
   /** Time is counted in ticks, so that a thread busy with another request costs this one nothing. */
   readonly #ticker = setInterval(() => this.#tick(), TICK_MS);
   #wait: { leftMs: number; expire(): void } | undefined;
@@ -44,35 +60,32 @@ export class Lease {
   /** Gives the free slots to those who have waited longest. */
   static #share(): void {
     for (const lease of leases) if (Date.now() - lease.#ticked > DEAD_MS) leases.delete(lease);
-    const free = SLOTS - [...leases].filter((lease) => lease.#memory).length;
-    for (const lease of [...leases].filter((lease) => lease.#admit).slice(0, Math.max(free, 0))) {
-      lease.#memory =
-        wiped.pop() ?? new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum: INSTANCE_BYTES / PAGE_BYTES });
-      lease.#admit?.();
-      lease.#admit = undefined;
+    for (const slot of slots) {
+      if (slot.holder && !leases.has(slot.holder)) slot.vacate(false);
+      const next = slot.holder ? undefined : [...leases].find((lease) => lease.#queued?.sizes.includes(slot.size));
+      if (!next) continue;
+      slot.holder = next;
+      next.#queued?.admit(slot);
+      next.#queued = undefined;
     }
   }
 
-  /** Waits for a slot, longer than a stalled client can hold one, and returns its memory, all zeros. */
-  async enter(): Promise<WebAssembly.Memory> {
+  /** Waits for a slot of one of the sizes, for longer than a stalled client can hold it. */
+  async enter(sizes: SlotSize[]): Promise<Slot> {
     Lease.#share();
-    if ([...leases].filter((lease) => lease.#admit).length >= WAITING) throw busy();
-    await new Promise<void>((resolve, reject) => {
-      this.#admit = resolve;
+    if ([...leases].filter((lease) => lease.#queued).length >= WAITING) throw busy();
+    return new Promise<Slot>((admit, reject) => {
+      this.#queued = { sizes, admit };
       this.#wait = { leftMs: 2 * this.patienceMs, expire: () => reject(busy()) };
       Lease.#share();
     }).finally(() => {
-      this.#admit = this.#wait = undefined;
+      this.#queued = this.#wait = undefined;
     });
-    return this.#memory as WebAssembly.Memory;
   }
 
   /** Frees the slot. Its instance must have been stopped. */
   leave(): void {
-    if (!this.#memory) return;
-    new Uint8Array(this.#memory.buffer).fill(0);
-    if (wiped.length < SLOTS) wiped.push(this.#memory);
-    this.#memory = undefined;
+    slots.find((slot) => slot.holder === this)?.vacate(true);
     Lease.#share();
   }
 

@@ -1,16 +1,24 @@
 /**
- * How the Worker shares out an isolate's 128 MB: two instances of 36 MiB and
- * 32 MiB of stored bytes, which leaves 24 MiB for JavaScript and data in transit.
+ * How the Worker shares out an isolate's 128 MB: 78 MiB for two instances and
+ * 30 MiB of stored bytes, which leaves 20 MiB for JavaScript and data in transit.
  */
 const KiB = 1 << 10;
 const MiB = 1 << 20;
 
-/** Conversions at once. They share one thread, so more would only overlap more uploads. */
-export const SLOTS = 2;
-/** The maximum of an instance's memory, which WebAssembly enforces. */
-export const INSTANCE_BYTES = 36 * MiB;
+/** The room for one instance. */
+export interface SlotSize {
+  /** The maximum of its memory, which WebAssembly enforces. */
+  bytes: number;
+  /** Makes Go collect its garbage well before that. */
+  env: { GOMEMLIMIT: string };
+}
+
+/** Writing a TsFile takes up to 50 MiB, since it holds whole chunk groups. */
+export const MAIN_SLOT: SlotSize = { bytes: 54 * MiB, env: { GOMEMLIMIT: "30MiB" } };
+/** Writing text takes about 17 MiB. This slot is for such jobs while the main one is taken. */
+export const SPARE_SLOT: SlotSize = { bytes: 24 * MiB, env: { GOMEMLIMIT: "14MiB" } };
 /** Results and scratch in memory, for all requests together. */
-export const HELD_BYTES = 32 * MiB;
+export const HELD_BYTES = 30 * MiB;
 /** Requests that wait for a slot, with their bodies unread. */
 export const WAITING = 32;
 
@@ -26,5 +34,3 @@ export const SLOWEST_BYTES_A_SECOND = 50_000;
 export const PATIENCE_SECONDS = 10;
 
 export const RESOURCES = { blockBytes: 128 * KiB, sortBytes: 4 * MiB, stageBytes: 1 * MiB, recordBytes: 1 * MiB };
-/** Makes Go collect its garbage well before the instance is full. */
-export const GO_ENV = { GOMEMLIMIT: "20MiB" };

@@ -1,6 +1,5 @@
-import { RowmillError } from "../client/error.ts";
+import { crash, RowmillError } from "../client/error.ts";
 import type { Problem } from "../client/types.ts";
-import { INSTANCE_BYTES } from "./limits.ts";
 
 const TITLES = {
   400: "Bad Request",
@@ -55,18 +54,9 @@ export function mebibytes(bytes: number): string {
   return `${bytes / 2 ** 20} MiB`;
 }
 
-function explain(error: unknown): RowmillError {
-  if (!(error instanceof RowmillError)) {
-    return new RowmillError({ kind: "bug", message: `the Worker failed: ${(error as Error)?.message}` });
-  }
-  if (error.kind !== "bug" || !/out of memory|cannot allocate/.test(error.message)) return error;
-  const message = `the job needs more than the ${mebibytes(INSTANCE_BYTES)} of memory that a request has`;
-  return new Refusal(413, message, `send fewer columns or devices, or ${ELSEWHERE}`);
-}
-
 /** Answers with a failure as RFC 9457 describes, and with the fields of its Problem. */
 export function problemResponse(thrown: unknown): Response {
-  const error = explain(thrown);
+  const error = thrown instanceof RowmillError ? thrown : crash(thrown);
   const status = error instanceof Refusal ? error.status : STATUS_OF[error.kind];
   return Response.json(
     { status, title: TITLES[status], detail: error.message, ...error.problem },
