@@ -17,7 +17,9 @@ type Previewed struct {
 	Guesses []table.Guess `json:"guesses"`
 	Input   Grid          `json:"input"`
 	Output  Grid          `json:"output"`
-	// Problems are the rejected rows among those shown.
+	// Columns names all that could be written, dropped ones too.
+	Columns []string `json:"columns"`
+	// Problems explains the rejected rows near the start.
 	Problems []*Problem `json:"problems"`
 	// Failure is why there is no Output. If Provisional, the rest of the input
 	// may settle it.
@@ -29,6 +31,8 @@ type Previewed struct {
 type Grid struct {
 	Columns []GridColumn `json:"columns"`
 	Rows    [][]*string  `json:"rows"` // nil is null
+	// Width is the table's number of columns, of which the Grid has at most 2000.
+	Width int `json:"width"`
 }
 
 // GridColumn describes a column of a Grid.
@@ -63,6 +67,7 @@ func Preview(ctx context.Context, spec Job, rows int) (*Previewed, error) {
 			view.Failure, view.Provisional = table.AsProblem(err, table.BadData), ok && !p.covers(open.goal)
 		}
 		p.previewInput(in, &view.Input, rows)
+		view.Columns = p.offered(in)
 		view.Recipe, view.Guesses = p.resolved(), distinct(p.allGuesses())
 		return nil
 	})
@@ -72,7 +77,20 @@ func Preview(ctx context.Context, spec Job, rows int) (*Previewed, error) {
 	return view, nil
 }
 
-const previewCells = 20_000
+const (
+	previewCells   = 20_000
+	previewColumns = 2000
+)
+
+// offered names the columns that settings may refer to. While an expression is
+// faulty, they are the input's own.
+func (p *planner) offered(in *input) []string {
+	front, err := block.NewFront(in.plan)
+	if err != nil {
+		return in.columns.Names()
+	}
+	return columnNames(p.join(nil, 0, front.Schema))
+}
 
 // fill adds rows of a Batch until the Grid has enough.
 func (g *Grid) fill(b *table.Batch, rows int) {
@@ -93,7 +111,8 @@ func (g *Grid) fill(b *table.Batch, rows int) {
 }
 
 func (p *planner) previewInput(in *input, grid *Grid, rows int) {
-	for i, field := range in.columns {
+	grid.Width = len(in.columns)
+	for i, field := range in.columns[:min(grid.Width, previewColumns)] {
 		column := GridColumn{Name: field.Name, Label: field.Name, Type: field.Type.String()}
 		if i < len(in.labels) {
 			column.Label = in.labels[i]
@@ -116,7 +135,8 @@ func previewEnd(in *input) int64 { return in.start.offset + (sampleEnd(in)-in.st
 func (p *planner) previewOutput(in *input, view *Previewed, rows int) error {
 	schema, first := in.plan.Written()
 	owner := 0
-	for i, field := range schema {
+	view.Output.Width = len(schema)
+	for i, field := range schema[:min(len(schema), previewColumns)] {
 		for owner+1 < len(first) && first[owner+1] <= i {
 			owner++
 		}

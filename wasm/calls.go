@@ -34,6 +34,8 @@ type request struct {
 
 	Rows      int  `json:"rows"`      // of a preview
 	OneHeader bool `json:"oneHeader"` // for a batch
+
+	Chart core.ChartRequest `json:"chart"`
 }
 
 type described struct {
@@ -60,6 +62,10 @@ func call(ctx context.Context, method, text string, h host) (any, error) {
 	case "configure":
 		flags, complete := job.Recipe.Flags()
 		return map[string]any{"recipe": job.Recipe, "notes": job.Notes, "flags": flags, "complete": complete}, nil
+	case "chart":
+		return core.Chart(ctx, job, r.Chart)
+	case "describe":
+		return core.Describe(ctx, job)
 	case "convert":
 		return core.Convert(ctx, job)
 	case "inspect":
@@ -72,15 +78,27 @@ func call(ctx context.Context, method, text string, h host) (any, error) {
 	return nil, table.Errorf(table.Bug, "the engine has no method %q", method)
 }
 
+// resource is the kind of a file that a configuration names.
+const resource config.Kind = "lookup table"
+
 // recognise returns the kind of configuration that each input is, or "" for data.
 func (r *request) recognise(h host) ([]config.Kind, error) {
 	kinds := make([]config.Kind, len(r.Inputs))
+	var configs []config.File
 	for i, input := range r.Inputs {
 		head, whole, err := storage.Random{At: source{h, i}, Size: input.Size}.Read(nil, 0, 256<<10)
 		if err != nil {
 			return nil, err
 		}
-		kinds[i] = config.Recognise(input.Name, head, whole)
+		if kinds[i] = config.Recognise(input.Name, head, whole); kinds[i] != "" {
+			configs = append(configs, config.File{Name: input.Name, Text: head})
+		}
+	}
+	paths := config.ResourcePaths(configs)
+	for i, input := range r.Inputs {
+		if config.IsResource(input.Name, paths) {
+			kinds[i] = resource
+		}
 	}
 	return kinds, nil
 }

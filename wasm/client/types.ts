@@ -113,6 +113,8 @@ export interface Report {
 export interface Grid {
   columns: { name: string; label: string; type: string; role?: "time" | "tag" | "field" }[];
   rows: (string | null)[][];
+  /** The table's number of columns, of which the Grid has at most 2000. */
+  width: number;
 }
 
 export interface Preview {
@@ -120,6 +122,8 @@ export interface Preview {
   guesses: Guess[];
   input: Grid;
   output: Grid;
+  /** The names of all columns that could be written, dropped ones too. */
+  columns: string[];
   problems: Problem[];
   failure?: Problem;
   /** The rest of the input may settle the failure. */

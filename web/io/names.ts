@@ -1,3 +1,7 @@
+import type { Format } from "../../wasm/client/types.ts";
+
+export const extensionOf = (format: Format): string => format.replace("excel-", "");
+
 export const stemOf = (name: string): string => name.replace(/\.gz$/i, "").replace(/(?<=.)\.[^./]*$/, "");
 
 /** Returns the nth choice of name for a file: a.csv, a (2).csv and so on. */

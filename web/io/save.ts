@@ -1,11 +1,10 @@
 /** Deliveries straight to a chosen file or folder, in browsers that have such pickers. */
-import type { Format } from "../../wasm/client/types.ts";
 import { convert, type Delivery } from "../state/convert.ts";
 import { notify } from "../state/notice.ts";
 import { type Job, run } from "../state/outcome.ts";
 import type { View } from "../state/view.ts";
 import { dataOf, type Work } from "../state/work.ts";
-import { numbered, safeFolders, stemOf } from "./names.ts";
+import { extensionOf, numbered, safeFolders, stemOf } from "./names.ts";
 import { zipOf } from "./zip.ts";
 
 declare global {
@@ -28,8 +27,6 @@ export function loneName(now: Work, { configured, preview }: View): string | und
   if (maySplit || (input?.format === "tsfile" && !input.table)) return undefined;
   return `${data.length > 1 ? "merged" : stemOf(data[0]?.file.name ?? "data")}.${extensionOf(now.format)}`;
 }
-
-const extensionOf = (format: Format) => format.replace("excel-", "");
 
 export async function saveStraight(now: Work, name: string | undefined): Promise<void> {
   try {

@@ -1,0 +1,93 @@
+// A walk through every state of the page. Each step starts where the last one ended.
+import { button, clickConvert, convert, drop, format, pick, readings, settled, status, tab } from "./harness.mjs";
+
+export const LOOKS = {
+  desktop: { viewport: { width: 1280, height: 760 }, colorScheme: "light" },
+  phone: { viewport: { width: 375, height: 720 }, colorScheme: "dark" },
+};
+
+async function afresh(page, action) {
+  await button(page, "Start over").click();
+  await action();
+  await page.getByRole("list", { name: "Files" }).waitFor();
+  await settled(page);
+}
+
+const sample = (page, title) => afresh(page, () => button(page, new RegExp(`^${title}`)).click());
+
+/** Keeps the next conversion from ending until it is cancelled, by giving it a file that takes no bytes. */
+export function stallSaving(page) {
+  return page.evaluate(() => {
+    const stalled = () => new WritableStream({ write: () => new Promise(() => {}) });
+    window.showSaveFilePicker = async () => ({ name: "stalled", createWritable: stalled, getFile: () => new Blob() });
+  });
+}
+
+export const STATES = {
+  welcome: (page) => button(page, "Choose files").waitFor(),
+  paste: (page) => button(page, "Paste text").click(),
+  async preview(page) {
+    await button(page, "Close").click();
+    await button(page, /^Tidy an export/).click();
+    await page.getByLabel("Delimiter").waitFor();
+    await page.getByText("will be rejected").click();
+  },
+  rejected: (page) => convert(page),
+  async settings(page) {
+    await sample(page, "Make a TsFile");
+    await button(page, "All settings").click();
+  },
+  columns: (page) => tab(page, "Columns"),
+  async expression(page) {
+    await format(page).selectOption("csv");
+    await page.getByLabel("Name of a new column").fill("label");
+    await button(page, "Add column").click();
+    await page.getByLabel("label =").fill("upercase($site)");
+    await page.locator("mark").waitFor();
+    await page.getByText("Function help").click();
+  },
+  async recipes(page) {
+    await page.getByLabel("label =").fill("uppercase($site)");
+    await tab(page, "Recipe");
+    await page.getByLabel("Recipe name").fill("Pump readings");
+    await button(page, "Save").click();
+    await page.getByText("Saved “Pump readings”").waitFor();
+  },
+  async contents(page) {
+    await sample(page, "Open a TsFile");
+    await tab(page, "Contents");
+    await page.locator("summary", { hasText: "Devices" }).click();
+  },
+  async chart(page) {
+    await tab(page, "Chart");
+    await page.getByLabel("Times are").selectOption("ms");
+    await page.getByText("from 2026-03-01").waitFor();
+  },
+  configuration: (page) => sample(page, "Apply a configuration"),
+  async question(page) {
+    await afresh(page, () => pick(page, { "days.csv": "day,rain\n03/04/2026,1.5\n04/04/2026,0\n" }));
+    await format(page).selectOption("tsfile");
+    await page.locator(".question").waitFor();
+  },
+  async failed(page) {
+    await afresh(page, () => pick(page, { "report.pdf": "%PDF-1.7\n\0\0" }));
+    await clickConvert(page);
+    await status(page, /^Failed/);
+  },
+  async batch(page) {
+    await sample(page, "Run a batch");
+    await pick(page, { "report.pdf": "%PDF-1.7\n\0\0" });
+    await clickConvert(page);
+    await status(page, /^Incomplete/);
+  },
+  async running(page) {
+    await afresh(page, () => drop(page, { "a.csv": readings(4e6), "b.csv": readings(100) }));
+    await stallSaving(page);
+    await page.locator(".save").dispatchEvent("click");
+    await page.getByText("Waiting").waitFor();
+  },
+  async cancelled(page) {
+    await button(page, "Cancel").click();
+    await status(page, /^Cancelled/);
+  },
+};

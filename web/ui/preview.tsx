@@ -1,0 +1,37 @@
+import { useStore } from "../state/store.ts";
+import { view } from "../state/view.ts";
+import { work } from "../state/work.ts";
+import { formatName } from "./action-bar.tsx";
+import { GridView } from "./grid.tsx";
+import { ProblemBox, ProblemTable } from "./problem.tsx";
+import { count } from "./words.ts";
+
+/** The first rows of the input and of the output, side by side. */
+export function PreviewPanel() {
+  const { stale, item, preview, problem } = useStore(view);
+  const { format } = useStore(work);
+  const rejected = problem ? [] : (preview?.problems ?? []);
+  const typed = format === "tsfile" || format.startsWith("json");
+  return (
+    <div class="preview">
+      {problem && <ProblemBox problem={problem} provisional={preview?.provisional} />}
+      {!problem && !preview && (
+        <p class="empty">
+          {stale || item ? "Reading the first rows…" : "Now add the data that this configuration is for."}
+        </p>
+      )}
+      {rejected.length > 0 && (
+        <details class="box warning">
+          <summary>{count(rejected.length, "row")} near the start will be rejected</summary>
+          <ProblemTable label="Rows that will be rejected" problems={rejected} />
+        </details>
+      )}
+      {preview && (
+        <div class="grids">
+          <GridView title="Input" grid={preview.input} typed={preview.recipe.input?.format === "tsfile"} />
+          {!problem && <GridView title="Output" detail={formatName(format)} grid={preview.output} typed={typed} />}
+        </div>
+      )}
+    </div>
+  );
+}
