@@ -11,6 +11,7 @@ package parse
 
 import (
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"time"
@@ -40,6 +41,7 @@ const slashN = `\N`
 const ianaName = `^(UTC|[A-Za-z]+(/[\w+-]+)+|[A-Z][a-z]+|[A-Z]{3}\d[A-Z]{3}|CET|EET|WET|PRC)$`
 
 // LoadZone takes an IANA name, or an offset such as +08:00, +0800 or UTC+8.
+// "Local" is the system's zone, for a device that does not know its name.
 func LoadZone(name string) (*time.Location, error) {
 	s := scanner{text: []byte(name)}
 	if seconds, ok := s.offset(); ok && s.done() {
@@ -49,7 +51,8 @@ func LoadZone(name string) (*time.Location, error) {
 		return time.FixedZone(name, int(seconds)), nil
 	}
 	// Abbreviations are left out: CST and IST each name several zones.
-	if regexp.MustCompile(ianaName).MatchString(name) && name != "Local" {
+	// In wasm, Go's Local knows only today's offset.
+	if regexp.MustCompile(ianaName).MatchString(name) && (name != "Local" || runtime.GOOS != "js") {
 		if zone, err := time.LoadLocation(name); err == nil {
 			return zone, nil
 		}

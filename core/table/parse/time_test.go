@@ -128,7 +128,7 @@ func TestUnsurprisedTimesAreThoseOfTheWholeColumn(t *testing.T) {
 }
 
 func TestZones(t *testing.T) {
-	for _, name := range []string{"CST", "Local", "", "../x", "+25"} {
+	for _, name := range []string{"CST", "", "../x", "+25"} {
 		_, err := parse.LoadZone(name)
 		check(t, fmt.Sprint(err), fmt.Sprintf("%q is not a time zone; give a name such as Europe/Berlin, or an offset such as +08:00", name))
 	}
