@@ -145,7 +145,7 @@ func (r *reader) resourceCache(v *hocon.Value) recipe.Cache {
 	}
 	i := slices.IndexFunc(r.Resources, func(file File) bool { return IsResource(file.Name, []string{path.Text}) })
 	if i < 0 {
-		r.fail(fault(path.Place, "give it beside the configuration", "the cache needs the file %q", baseName(path.Text)))
+		r.fail(fault(path.Place, "add that file as one more configuration", "the cache needs the file %q", baseName(path.Text)))
 	}
 	if r.err != nil || !r.spend(path.Place, len(r.Resources[i].Text)) {
 		return nil

@@ -162,7 +162,7 @@ func TestGeoMesaFaults(t *testing.T) {
 		{converterWith(`options.validators = ["cql(a > 1)"]`), "a:2: cql validators are not supported; write the condition as a filter"},
 		{converterWith("options.validators = [has-goe]"), `a:2: unknown validator "has-goe"; did you mean "has-geo"?`},
 		{converterWith("caches.c.type = redis"), "a:2: Redis caches are not supported, since they need a server; export it as CSV and use a resource cache"},
-		{converterWith(`caches.c { type = resource, path = "/etc/x.csv", id-field = a, columns = [a] }`), `a:2: the cache needs the file "x.csv"; give it beside the configuration`},
+		{converterWith(`caches.c { type = resource, path = "/etc/x.csv", id-field = a, columns = [a] }`), `a:2: the cache needs the file "x.csv"; add that file as one more configuration`},
 		{converterWith("fields = [{name = a, transfrm = x}]"), `a:2: unknown key "transfrm"; did you mean "transform"?`},
 		{converterWith("fields = [a]"), "a:2: each item of fields must be an object"},
 		{converterWith("type = fixed-width, fields = [{name = a, start = 1}]"), "a:2: width is missing"},
