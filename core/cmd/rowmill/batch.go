@@ -29,6 +29,9 @@ func (a *app) runAll(all []*conversion, blame func(error) error) (outcomes []out
 				done.Error.File = c.title()
 			}
 			a.fail(blame(err))
+			if !c.job.KeepRejects && c.job.Recipe.OnError == "" && done.Error.Kind == table.BadData && done.Error.Line > 0 {
+				a.say("To set bad rows aside and go on, add --rejects FILE.")
+			}
 			failed++
 		} else {
 			done.Report = report

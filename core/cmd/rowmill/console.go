@@ -3,11 +3,13 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"rowmill/core"
+	"rowmill/core/recipe"
 	"rowmill/core/table"
 )
 
@@ -57,6 +59,18 @@ func (c *console) failure(p *table.Problem) {
 	}
 }
 
+// spellFlag returns a setting and its value as one would type them in a shell.
+func spellFlag(flag, value string) string {
+	if _, err := strconv.ParseBool(value); err == nil && slices.ContainsFunc(recipe.Settings(), func(s recipe.Setting) bool { return s.Flag == flag && s.Switch }) {
+		return "--" + flag + "=" + value
+	}
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
+	if value == "" || strings.Trim(value, plain) != "" {
+		value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
+	}
+	return "--" + flag + " " + value
+}
+
 // notes states guesses, each with the flag that overrides it.
 func (c *console) notes(prefix string, guesses []table.Guess) {
 	for _, guess := range guesses {
@@ -90,6 +104,9 @@ func (c *console) account(done *conversion, report *core.Report, inBatch bool) {
 	}
 	c.noteOnce(done.job.Notes)
 	c.notes(prefix, report.Guesses)
+	if report.RowsRejected == 0 && done.rejects.kind == aFile && exists(done.rejects) {
+		c.notes("", []table.Guess{{Text: "no row was rejected, so the earlier " + done.rejects.path + " is left as it is"}})
+	}
 	if !c.quiet {
 		shown := report.Problems[:min(len(report.Problems), mostShown)]
 		for _, problem := range shown {

@@ -61,10 +61,10 @@ Exit status: 0 every row converted; 1 a file failed; 2 wrong usage;
 	flags.StringVar(&o.schema, "schema", "", "The schema `FILE`")
 	flags.StringVar(&o.failDir, "fail_dir", "failed", "The `FOLDER` for failed rows, in place of ./failed")
 	flags.StringVarP(&o.blockSize, "block_size", "b", "", "Has no effect: an input of any `SIZE` gives one file")
-	flags.Uint16Var(&o.threads, "thread_num", 0, "Convert on `N` threads, in place of one for each core")
-	flags.StringVar(&o.format, "format", "", "The inputs' format, of which only `csv` is read")
+	flags.Uint16Var(&o.threads, "thread_num", 0, threadsHelp)
+	flags.StringVar(&o.format, "format", "", "The inputs' `FORMAT`, of which only csv is read")
 	flags.StringVar(&o.tableName, "table_name", "", "Without a schema: the table's `NAME`, in place of the file's")
-	flags.StringVar(&o.timePrecision, "time_precision", "", "Without a schema: the unit of times, `ms|us|ns|s`")
+	flags.StringVar(&o.timePrecision, "time_precision", "", "Without a schema: the `UNIT` of times, which is ms, us, ns or s")
 	flags.StringVar(&o.separator, "separator", "", "Without a schema: the `CHAR` between fields, or tab")
 	for long, short := range map[string]string{"schema": "schema", "fail_dir": "fd", "thread_num": "tn"} {
 		flags.Lookup(long).Annotations = map[string][]string{apacheShort: {short}}
@@ -124,6 +124,8 @@ func (o *apacheOptions) translate() (notes []table.Guess, err error) {
 	switch format := strings.ToLower(o.format); {
 	case o.source == "" || o.target == "":
 		return nil, usage("see rowmill csv2tsfile --help", "--source and --target are both needed")
+	case o.failDir == "":
+		return nil, usage("", "--fail_dir is empty")
 	case columnarExtensions["."+format] != "":
 		return nil, refuseColumnar("", "."+format)
 	case format != "" && format != "csv":
@@ -143,6 +145,9 @@ func (o *apacheOptions) translate() (notes []table.Guess, err error) {
 		if auto.value != "" && o.schema != "" {
 			notes = append(notes, table.Guess{Text: "--" + auto.name + " has no effect beside a schema"})
 		} else if auto.value != "" {
+			if err := new(recipe.Recipe).Set(auto.setting, auto.value); err != nil {
+				return nil, usage("", "--%s%s", auto.name, strings.TrimPrefix(err.Error(), auto.setting))
+			}
 			o.flags = append(o.flags, [2]string{auto.setting, auto.value})
 		}
 	}

@@ -108,7 +108,7 @@ func explainFlag(command *cobra.Command, err error) error {
 		if invalid.GetFlag().Value.Type() == "bool" {
 			wanted = "true or false"
 		}
-		return usage("", "%s: %q is not %s", invalid.GetFlag().Name, table.Excerpt([]byte(invalid.GetValue())), wanted)
+		return usage("", "--%s: %q is not %s", invalid.GetFlag().Name, table.Excerpt([]byte(invalid.GetValue())), wanted)
 	}
 	return usage(seeHelp, "%w", err)
 }

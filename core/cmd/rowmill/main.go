@@ -8,10 +8,8 @@ package main
 import (
 	"errors"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -37,6 +35,8 @@ type app struct {
 	temps, spools temporaries
 	guard         guard
 	status        int
+	// signalled gets a signal that ends the program, and is never read.
+	signalled chan os.Signal
 }
 
 func main() {
@@ -82,26 +82,6 @@ func (a *app) command() *cobra.Command {
 	root.SetHelpFunc(showHelp)
 	root.AddCommand(a.convertCommand(), a.inspectCommand(), a.csv2tsfileCommand())
 	return root
-}
-
-// handleSignals ends the program from a goroutine of its own, since the job may
-// be blocked on a pipe.
-func (a *app) handleSignals() {
-	signal.Ignore(syscall.SIGPIPE) // the write fails instead
-	signals := make(chan os.Signal, 1)
-	for _, ending := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
-		if !signal.Ignored(ending) { // as under nohup
-			signal.Notify(signals, ending)
-		}
-	}
-	go func() {
-		<-signals
-		signal.Reset(os.Interrupt, syscall.SIGTERM) // a second one need not wait for the message
-		a.temps.sweepForGood()
-		a.spools.sweepForGood()
-		a.failure(&table.Problem{Kind: table.Cancelled, Message: "interrupted; the conversion is not complete"})
-		os.Exit(exitFailed)
-	}()
 }
 
 // usageError is a fault in the command line.

@@ -26,7 +26,7 @@ func (t *temporaries) prepare(d *delivery) (err error) {
 		return cannot("write "+d.to.path, err)
 	}
 	if d.to.kind == aStream {
-		out, err := d.to.openStream(filepath.Ext(d.to.path) == ".tsfile")
+		out, err := d.to.openStream(false)
 		if err != nil {
 			return err
 		}

@@ -5,10 +5,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -17,6 +16,11 @@ import (
 	"rowmill/core/recipe"
 	"rowmill/core/table"
 )
+
+// mostThreads bounds the default, since each thread holds blocks of its own.
+const mostThreads = 8
+
+const threadsHelp = "Convert on `N` threads, in place of one for each core up to 8"
 
 // settings are the flags that make a Job's Recipe.
 type settings struct {
@@ -44,7 +48,7 @@ func (s *settings) register(a *app, flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	flags.StringArrayVar(&s.configs, "config", nil, "A configuration `FILE` of any kind, or a resource that one names; later ones beat earlier ones, and flags beat all")
 	flags.Var(settingFlag{recipe.Setting{Flag: "converter", Placeholder: "NAME"}, s}, "converter", "Which of a configuration's converters to use")
-	flags.Uint16Var(&s.threads, "threads", 0, "Convert on `N` threads, in place of one for each core")
+	flags.Uint16Var(&s.threads, "threads", 0, threadsHelp)
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "Show only failures, and a count of any rejected rows")
 	for _, setting := range recipe.Settings() {
 		if flag := flags.VarPF(settingFlag{setting, s}, setting.Flag, "", setting.Help); setting.Switch {
@@ -70,7 +74,7 @@ func (s *settings) job(g *guard, output place) (job core.Job, err error) {
 	if job.Recipe, job.Notes, err = core.Configure(given); err != nil {
 		return job, s.blame(err)
 	}
-	job.Zone, job.Resources.Workers = deviceZone(), int(s.threads)
+	job.Zone, job.Resources.Workers = deviceZone(), cmp.Or(int(s.threads), min(runtime.GOMAXPROCS(0), mostThreads))
 	return job, s.chooseFormat(&job.Recipe.Output, output)
 }
 
@@ -99,7 +103,7 @@ var (
 )
 
 func (s *settings) chooseFormat(o *recipe.Output, output place) error {
-	if s.has("to") && o.Format != "" {
+	if s.has("to") {
 		return nil
 	}
 	extension := ""
@@ -126,35 +130,10 @@ func (s *settings) chooseFormat(o *recipe.Output, output place) error {
 func (s *settings) blame(err error) error {
 	problem := table.AsProblem(err, table.IO)
 	if problem.Kind == table.BadSetting && !slices.Contains(s.configs, problem.File) && (len(s.configs) == 0 || s.has(problem.Setting)) {
+		if strings.HasPrefix(problem.Message, problem.Setting+": ") {
+			problem.Message = "--" + problem.Message
+		}
 		return usageError{problem}
 	}
 	return err
-}
-
-// deviceZone returns the IANA name of the device's time zone, or "Local".
-func deviceZone() string {
-	name, set := os.LookupEnv("TZ")
-	if set && name == "" {
-		return "UTC"
-	}
-	if name = strings.TrimPrefix(cmp.Or(name, "/etc/localtime"), ":"); filepath.IsAbs(name) {
-		link, _ := os.Readlink(name)
-		_, name, _ = strings.Cut(cmp.Or(link, name), "zoneinfo/")
-	}
-	if _, err := time.LoadLocation(name); name == "" || err != nil {
-		return "Local"
-	}
-	return name
-}
-
-// spellFlag returns a setting and its value as one would type them in a shell.
-func spellFlag(flag, value string) string {
-	if _, err := strconv.ParseBool(value); err == nil && slices.ContainsFunc(recipe.Settings(), func(s recipe.Setting) bool { return s.Flag == flag && s.Switch }) {
-		return "--" + flag + "=" + value
-	}
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%"
-	if value == "" || strings.Trim(value, plain) != "" {
-		value = "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
-	}
-	return "--" + flag + " " + value
 }
