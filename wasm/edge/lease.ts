@@ -113,8 +113,8 @@ export class Lease {
     this.#wait = wait;
     try {
       const result = await new Promise<T>((resolve, reject) => {
-        const remedy = `send at least ${SLOWEST_BYTES_A_SECOND / 1000} kB a second`;
-        wait.expire = () => reject(new Refusal(408, "the upload stalled or is too slow", remedy));
+        const remedy = `move at least ${SLOWEST_BYTES_A_SECOND / 1000} kB a second`;
+        wait.expire = () => reject(new Refusal(408, "the client stalled or is too slow", remedy));
         transfer.then(resolve, reject);
       });
       this.#creditMs = Math.min(wait.leftMs + (bytesOf(result) * 1000) / SLOWEST_BYTES_A_SECOND, this.patienceMs);

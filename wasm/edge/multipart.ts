@@ -1,7 +1,7 @@
 import { parse } from "content-disposition";
 import { Refusal } from "./refusal.ts";
 
-/** Returns a body's next chunk, or undefined at its end. */
+/** Returns a body's next chunk, which is valid until the one after, or undefined at its end. */
 export type Read = () => Promise<Uint8Array | undefined>;
 
 export interface Part {

@@ -10,6 +10,9 @@ const OBJECT_BYTES = 32 * PAGE_BYTES;
 /** R2 deletes at most this many keys in one call. */
 const KEYS_AT_ONCE = 1000;
 
+/** Wiped pages. Left to V8, tens of megabytes of them would await its next collection. */
+const sparePages: Uint8Array<ArrayBuffer>[] = [];
+
 /** One request's results and scratch: in memory as its Lease allows, or else in R2 if there is a bucket. */
 export class Store implements Storage {
   readonly #files = new Map<string, PagedFile>();
@@ -103,6 +106,8 @@ export class PagedFile {
   /** The bytes that are in R2. */
   #sent = 0;
   #pages: Uint8Array<ArrayBuffer>[] = [];
+  /** Whether a write that has not ended may still read a page. */
+  #onLoan = false;
   /** What was last fetched from R2. */
   #window: { offset: number; bytes: Uint8Array } = { offset: 0, bytes: new Uint8Array() };
 
@@ -116,7 +121,7 @@ export class PagedFile {
       const within = (this.size - this.#sent) % PAGE_BYTES;
       if (within === 0) {
         this.store.lease.hold(PAGE_BYTES);
-        this.#pages.push(new Uint8Array(PAGE_BYTES));
+        this.#pages.push(sparePages.pop() ?? new Uint8Array(PAGE_BYTES));
       }
       const piece = bytes().subarray(this.size - offset, this.size - offset + PAGE_BYTES - within);
       this.#pages.at(-1)?.set(piece, within);
@@ -148,7 +153,9 @@ export class PagedFile {
     for (let offset = 0; offset < this.size; ) {
       const piece = (await this.#from(offset, PAGE_BYTES)).subarray(0, Math.min(this.size - offset, PAGE_BYTES));
       offset += piece.length;
+      this.#onLoan = true;
       yield piece;
+      this.#onLoan = false;
     }
     this.free();
   }
@@ -185,6 +192,7 @@ export class PagedFile {
   /** Gives back the file's memory. */
   free(): void {
     this.store.lease.release(this.#pages.length * PAGE_BYTES);
+    for (const page of this.#onLoan ? [] : this.#pages) sparePages.push(page.fill(0));
     this.#pages = [];
     this.#dropWindow();
   }

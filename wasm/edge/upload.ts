@@ -19,7 +19,8 @@ export interface Contents {
 
 /** A request's body, read at the engine's pace and within the limits. */
 export class Upload {
-  readonly #reader: ReadableStreamBYOBReader | undefined;
+  #reader: ReadableStreamBYOBReader | undefined;
+  #buffer = new ArrayBuffer(CHUNK_BYTES);
   #bytes = 0;
   #reading: Promise<unknown> = Promise.resolve();
   /** Why reading failed first. The engine passes on only its words. */
@@ -55,13 +56,18 @@ export class Upload {
 
   async #nextChunk(): Promise<Uint8Array | undefined> {
     if (!this.#reader) return undefined;
-    const read = this.#reader.read(new Uint8Array(CHUNK_BYTES)).catch(() => {
+    const read = this.#reader.read(new Uint8Array(this.#buffer)).catch(() => {
       throw new Refusal(400, "the upload broke off", "send it again");
     });
     const { done, value } = await this.lease.onClient(read, ({ value }) => value?.length ?? 0);
     this.#bytes += value?.length ?? 0;
     if (this.#bytes > BODY_BYTES) throw tooLarge();
-    return done ? undefined : value;
+    if (done) {
+      this.#reader = undefined;
+      return undefined;
+    }
+    this.#buffer = value.buffer;
+    return value;
   }
 
   #boundary(): string | undefined {
@@ -115,12 +121,16 @@ export class Upload {
 
   /** Reads what is left for a moment, since many clients miss an answer that comes while they are sending. */
   async discard(): Promise<void> {
-    const until = Date.now() + DISCARD_MS;
-    try {
-      while (!this.failure && Date.now() < until && (await this.#read()));
-    } catch {
-      // The answer is already decided.
-    }
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const readAll = async () => {
+      while (!this.failure && (await this.#read()));
+    };
+    await new Promise((done) => {
+      timer = setTimeout(done, DISCARD_MS);
+      readAll().then(done, done);
+    });
+    clearTimeout(timer);
+    this.#reader = undefined;
   }
 }
 
