@@ -57,13 +57,20 @@ class Threads {
 /** Runs each call's coordinator on the caller's thread, and a large input's blocks on others. */
 export class NodePlatform implements Platform {
   readonly helpers = availableParallelism() > 1 ? Math.min(availableParallelism(), MOST_HELPERS) : 0;
-  readonly zone = deviceZone;
   readonly #idle: Engine[] = [];
   readonly #turns = new Turns(INSTANCES);
   #module: Promise<WebAssembly.Module> | undefined;
   #threads: Threads | undefined;
+  #zone: { variable: string | undefined; name: string } | undefined;
 
   constructor(private readonly assets: NodeAssets) {}
+
+  /** Asking Intl is a tenth of a small job, and Node's zone changes only with TZ. */
+  zone(): string {
+    const variable = process.env.TZ;
+    if (!this.#zone || this.#zone.variable !== variable) this.#zone = { variable, name: deviceZone() };
+    return this.#zone.name;
+  }
 
   start(call: Call, caller: Caller): Running {
     const cancelled = new AbortController();
