@@ -23,6 +23,8 @@ const reason = (error) =>
 export class Bench {
   /** Rows share their peers' measurements. @type {Map<string, Promise<Measurement>>} */
   #measured = new Map();
+  /** The jobs for which a peer has said, in this run, what is right. @type {Set<string>} */
+  #settled = new Set();
 
   /**
    * @param {Record<string, Runner>} runners
@@ -54,7 +56,8 @@ export class Bench {
     try {
       if (row.tenth) result.tenth = await this.#measure(row.ours, row.tenth, patience);
       result.ours = await this.#measure(row.ours, row.job, patience);
-      if (this.options.peers && IN_BROWSER.includes(row.ours) && row.job.megabytes >= 1) {
+      const compressed = /\.(gz|tsfile)$/.test(row.job.input);
+      if (this.options.peers && IN_BROWSER.includes(row.ours) && row.job.megabytes >= 1 && !compressed) {
         result.limit = await this.#measure(
           "I/O limit",
           mainJobs(this.options.megabytes).sensors,
@@ -86,7 +89,7 @@ export class Bench {
     const start = /** @type {Runner} */ (this.runners[runner]);
     const session = await start({ ...job, path, configPaths, outputPath: join(folder, `result.${job.to}`) });
     try {
-      const samples = await sample(session, repeats, patience, 60 + job.megabytes / 2);
+      const samples = await sample(session, repeats, patience, 30 + (job.megabytes * 3) / 10);
       const runs = samples.map(({ seconds }) => seconds);
       const sorted = runs.toSorted((a, b) => a - b);
       /** @param {"memoryBytes" | "stallMs"} key */
@@ -110,14 +113,14 @@ export class Bench {
 
   /**
    * Compares an output with the input that holds the same table, or else with the first peer that
-   * did the job, in this run or an earlier one. Returns which it was.
+   * did the job in this run or, failing that, in an earlier one. Returns which it was.
    * @param {string} runner @param {Job} job @param {string} output @param {boolean} isPeer
    */
   async #check(runner, job, output, isPeer) {
     const { seed } = this.options;
     const found = await digest(output, { format: job.to, delimiter: job.delimiter }, job);
     const memo = memoPath([job, seed, statSync(input(job.input, job.megabytes, seed)).mtimeMs]);
-    if (!existsSync(memo)) {
+    if (!existsSync(memo) || (isPeer && !job.same && !this.#settled.has(memo))) {
       if (!job.same && !isPeer) return "nothing";
       const first = job.same
         ? [
@@ -126,6 +129,7 @@ export class Bench {
           ]
         : [runner, found];
       writeFileSync(memo, JSON.stringify(first));
+      this.#settled.add(memo);
     }
     const [source, wanted] = JSON.parse(readFileSync(memo, "utf8"));
     if (found !== wanted) throw new Disagreement(`${runner} (${found}) disagrees with ${source} (${wanted})`);

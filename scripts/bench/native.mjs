@@ -24,6 +24,9 @@ const program = (describe) => async (task) => {
   const [name = "", ...args] = [...GNU_TIME, ...line];
   /** @type {import("node:child_process").ChildProcess | undefined} */
   let child;
+  // A run that is given up ends with its children, by the process group that `detached` gave it.
+  const end = () => child?.pid && process.kill(-child.pid, "SIGKILL");
+  process.once("exit", end);
   return {
     async run() {
       rmSync(task.outputPath, { force: true });
@@ -41,8 +44,10 @@ const program = (describe) => async (task) => {
       return { seconds, memoryBytes: GNU_TIME.length ? Number(log.trim().split("\n").at(-1)) * 1024 : undefined };
     },
     output: async () => task.outputPath,
-    // A run that was given up is ended with its children, by the process group that `detached` gave it.
-    close: async () => child?.pid && process.kill(-child.pid, "SIGKILL"),
+    async close() {
+      process.off("exit", end);
+      end();
+    },
   };
 };
 

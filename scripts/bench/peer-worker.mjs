@@ -63,7 +63,12 @@ async function udsv(file, job, output) {
   const write = writers[json ? job.to : "delimited"];
   let parser;
   for await (const text of texts(file, job)) {
-    parser ??= initParser(inferSchema(text, json ? {} : { header: () => [] }));
+    if (!parser) {
+      const schema = inferSchema(text, json ? {} : { header: () => [] });
+      // A Date would print with a time of day.
+      for (const column of schema.cols) if (column.type === "d") column.type = "s";
+      parser = initParser(schema);
+    }
     parser.chunk(text, json ? parser.typedObjs : parser.stringArrs, write);
     output.write(encoder.encode(pending));
     pending = "";

@@ -115,4 +115,5 @@ export const sizeTable = (sizes) =>
 export const NOTES = `Ratio is the fastest peer's time over ours. I/O limit is our rate as a share of copying a File to OPFS.
 Memory is WebAssembly memory for the page and the libraries, and peak resident memory for the command.
 "Apache Java" is a driver on Apache's library (scripts/oracles), since its csv2tsfile tool is not published
-to Maven. A program's time includes its start, the JVM's too.`;
+to Maven. A program's time includes its start, the JVM's too. A row of the scale suite is one cold run.
+Its output, and that of a million devices, is checked on the rows of one site: one in a hundred.`;
