@@ -52,7 +52,7 @@ func call(ctx context.Context, method, text string, h host) (any, error) {
 	case "catalog":
 		return map[string]any{"settings": recipe.Settings(), "functions": expr.Functions()}, nil
 	case "recognise":
-		return r.recognise(h)
+		return r.recognise(h), nil
 	}
 	job, err := r.job(h)
 	if err != nil {
@@ -82,13 +82,13 @@ func call(ctx context.Context, method, text string, h host) (any, error) {
 const resource config.Kind = "lookup table"
 
 // recognise returns the kind of configuration that each input is, or "" for data.
-func (r *request) recognise(h host) ([]config.Kind, error) {
+func (r *request) recognise(h host) []config.Kind {
 	kinds := make([]config.Kind, len(r.Inputs))
 	var configs []config.File
 	for i, input := range r.Inputs {
 		head, whole, err := storage.Random{At: source{h, i}, Size: input.Size}.Read(nil, 0, 256<<10)
 		if err != nil {
-			return nil, err
+			continue // its own job will say why it cannot be read
 		}
 		if kinds[i] = config.Recognise(input.Name, head, whole); kinds[i] != "" {
 			configs = append(configs, config.File{Name: input.Name, Text: head})
@@ -100,7 +100,7 @@ func (r *request) recognise(h host) ([]config.Kind, error) {
 			kinds[i] = resource
 		}
 	}
-	return kinds, nil
+	return kinds
 }
 
 func (r *request) job(h host) (job core.Job, err error) {

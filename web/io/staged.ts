@@ -36,8 +36,7 @@ export class Staged {
 
   download(name: string, blob: Blob): void {
     const lease = this.#lease;
-    lease.until = Math.max(lease.until, Date.now()) + blob.size / SLOWEST_BYTES_PER_MS;
-    lease.until = Math.max(lease.until, Date.now() + LEAST_LEASE_MS + blob.size / SLOWEST_BYTES_PER_MS);
+    lease.until = Math.max(lease.until, Date.now() + LEAST_LEASE_MS) + blob.size / SLOWEST_BYTES_PER_MS;
     keep(LEASES, `${lease.began}-${lease.ended}`, JSON.stringify(lease));
     download(name, blob);
     this.expire();

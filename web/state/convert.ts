@@ -42,13 +42,14 @@ export async function convert(delivery: Delivery): Promise<void> {
   } catch (error) {
     end = control.signal.aborted ? { stage: "cancelled" } : { stage: "failed", problem: problemOf(error) };
     control.abort();
+    for (const job of run.value?.jobs ?? []) job.state.value.staged?.release();
   }
   run.update({ ...end, seconds: (performance.now() - began) / 1000 });
 }
 
 export function cancelJob(job: Job): void {
   job.control.abort();
-  if (job.state.value.stage === "waiting") job.state.set({ stage: "cancelled" });
+  if (!job.state.value.report && !job.state.value.problem) job.state.set({ stage: "cancelled" });
 }
 
 function jobsOf(now: Work): Job[] {
@@ -84,6 +85,7 @@ async function* convertEach(jobs: Job[], options: ConvertOptions, delivery: Deli
   for (const job of jobs) {
     const { state, control } = job;
     const onProgress = (progress: Progress) => {
+      if (control.signal.aborted) return;
       const last = state.value.progress;
       const goesOn = last?.phase === progress.phase && last.done <= progress.done;
       state.update({ progress: { ...progress, since: goesOn ? last.since : performance.now() } });
@@ -92,6 +94,7 @@ async function* convertEach(jobs: Job[], options: ConvertOptions, delivery: Deli
       if (percent !== run.value?.percent) run.update({ percent });
     };
     try {
+      control.signal.throwIfAborted();
       state.set({ stage: "running" });
       const began = Date.now();
       const report = await converter.convert(job.files, {

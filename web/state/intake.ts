@@ -11,7 +11,7 @@ export type Arrival = Pick<Item, "file" | "folder">;
 let lastId = 0;
 let taken: Promise<void> = Promise.resolve();
 
-/** Resolves once all that has arrived is known as data or configuration. */
+/** Resolves once all that has arrived is known as data or configuration, and rejects if the last arrival was lost. */
 export const intakeSettled = (): Promise<void> => taken;
 
 export const loose = (files: Iterable<File>): Arrival[] => [...files].map((file) => ({ file, folder: "" }));
@@ -22,17 +22,20 @@ export function addFiles(arrivals: Arrival[] | Promise<Arrival[]>): void {
   notice.set(undefined);
   // Files show at once; a folder has to be listed first.
   const added = Array.isArray(arrivals) ? append(arrivals) : arrivals.then(append);
-  taken = taken
-    .then(async () => sort(await added, picks))
-    .catch((error) => notify(`The files could not be read: ${error.message}`));
+  const mine = taken.catch(() => {}).then(async () => sort(await added, picks));
+  taken = mine;
+  mine.catch((error) => {
+    if (taken === mine) taken = Promise.resolve();
+    notify(`The files could not be taken, because ${error.message}. Add them again.`);
+  });
 }
 
 function append(arrivals: Arrival[]): Item[] {
   const fresh = arrivals.map((arrival) => ({ ...arrival, id: ++lastId }));
   const pathOf = (item: Item) => item.folder + item.file.name;
   const paths = new Set(fresh.map(pathOf));
-  // A file that comes again has been mended; a namesake in one drop is another file.
-  const kept = work.value.items.filter((item) => !paths.has(pathOf(item)));
+  // A file that comes again has been mended. Used data is left to `afresh`.
+  const kept = work.value.items.filter((item) => !paths.has(pathOf(item)) || (item.used && !item.kind));
   if (fresh.length === 0) notify("There are no files in that.");
   work.update({ items: [...kept, ...fresh] });
   return fresh;
@@ -42,18 +45,22 @@ async function sort(fresh: Item[], picks: number): Promise<void> {
   const asked = [...new Set([...work.value.items.filter((item) => item.kind !== undefined), ...fresh])];
   const files = asked.map((item) => item.file);
   warmFor(files);
-  // If the engine fails here, the preview and the conversion will say why.
-  const kinds = await converter.ask<string[]>("recognise", files).catch(() => []);
-  const kindOf = new Map(asked.map((item, i) => [item.id, kinds[i] ?? item.kind ?? ""]));
+  const kinds = await converter.ask<string[]>("recognise", files).catch((error) => {
+    work.update({ items: work.value.items.filter((item) => !fresh.some(({ id }) => id === item.id)) });
+    throw error;
+  });
+  const kindOf = new Map(asked.map((item, i) => [item.id, kinds[i]]));
   const configs = fresh.filter((item) => kindOf.get(item.id));
   const hasData = configs.length < fresh.length;
 
-  let now = {
+  let now: Work = {
     ...work.value,
     items: work.value.items.map((item) => ({ ...item, kind: kindOf.get(item.id) ?? item.kind })),
   };
-  if (hasData && now.items.some((item) => item.used)) now = afresh(now) as typeof now;
-  if (hasData && now.picks === 0 && configsOf(now).length === 0) now.format = likelyFormat(now);
+  const mended = fresh.every((item) => item.file.name.includes(".rejected."));
+  if (hasData && mended) now.items = now.items.filter((item) => item.kind || !item.used);
+  else if (hasData && now.items.some((item) => item.used)) now = afresh(now);
+  if (hasData && !mended && now.picks === 0 && configsOf(now).length === 0) now.format = likelyFormat(now);
   work.set(now);
   if (configs.length === 0) return;
 
@@ -88,7 +95,7 @@ export function removeItem(id: number): void {
 export function startOver(): void {
   clearRun();
   notice.set(undefined);
-  work.update({ items: [], recipe: {}, flags: {} });
+  work.update({ items: [], recipe: {}, flags: {}, picks: 0 });
 }
 
 export function addText(text: string): void {

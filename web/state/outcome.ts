@@ -77,6 +77,11 @@ export function totalOf({ jobs }: Run, count: (report: Report) => number): numbe
   return jobs.reduce((sum, { state }) => sum + (state.value.report ? count(state.value.report) : 0), 0);
 }
 
+/** Returns what ended a run of one job, or a run as a whole. */
+export function problemOfRun(last: Run | undefined): Problem | undefined {
+  return last?.problem ?? (last?.jobs.length === 1 ? last.jobs[0]?.state.value.problem : undefined);
+}
+
 export function fail(job: Job, error: unknown): void {
   job.state.set(job.control.signal.aborted ? { stage: "cancelled" } : { stage: "failed", problem: problemOf(error) });
 }

@@ -19,7 +19,7 @@ function readings(): File {
   for (let step = 0; step < 576; step++) {
     const time = new Date(Date.UTC(2026, 2, 1, 0, step * 5)).toISOString();
     for (const [i, device] of ["north,P1", "north,P2", "south,P3"].entries()) {
-      const wave = Math.sin(step / 46 + i) + Math.sin(step * 1.7) / 12;
+      const wave = Math.sin(step / 46 + i) + (Math.sin(step / 3.1) + Math.sin(step * step)) / 14;
       lines.push(`${time},${device},${(4 + wave).toFixed(2)},${(140 - 30 * wave).toFixed(1)},${wave > -0.9}`);
     }
   }
@@ -89,6 +89,7 @@ export const SAMPLES: Sample[] = [
         "geomesa.converters.ferries {",
         "  type = delimited-text",
         "  format = CSV",
+        '  id-field = "toString(lineNo())"',
         "  fields = [",
         '    { name = ship, transform = "uppercase($1)" }',
         "    { name = seen, transform = \"date('yyyy-MM-dd HH:mm', $2)\" }",

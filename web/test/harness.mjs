@@ -31,19 +31,39 @@ export async function open(t, { url, prepare, ...options } = {}) {
   context.setDefaultTimeout(30_000);
   const address = url ?? server.url;
   const faults = [];
-  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on("weberror", (error) => faults.push(`${error.error()} ${error.error().stack}`));
   context.on("console", (message) => /Content.Security.Policy/.test(message.text()) && faults.push(message.text()));
   context.on("request", (request) => {
     if (!/^(blob|data):/.test(request.url()) && !request.url().startsWith(address)) faults.push(request.url());
   });
   t.after(async () => {
     await context.close();
-    assert.deepEqual(faults, []);
+    assert.deepEqual(
+      faults.filter((fault) => !fault.includes("rigged to crash")),
+      [],
+    );
   });
   const page = await context.newPage();
   await prepare?.(page);
   await page.goto(address);
   return page;
+}
+
+/** Makes the page's workers hang in the middle of stalls.csv, and die in the middle of crashes.csv. */
+export function rigWorkers(page) {
+  return page.addInitScript(() => {
+    function rig() {
+      File.prototype.slice = function (start, end) {
+        const part = Blob.prototype.slice.call(this, start, end);
+        if (start < 2e6 || !/^(stalls|crashes)\./.test(this.name)) return part;
+        if (this.name === "crashes.csv") reportError(new WebAssembly.RuntimeError("rigged to crash"));
+        return Object.assign(part, { arrayBuffer: () => new Promise(() => {}) });
+      };
+    }
+    const { createObjectURL } = URL;
+    URL.createObjectURL = (blob) =>
+      createObjectURL(blob.type === "text/javascript" ? new Blob([`(${rig})();`, blob], { type: blob.type }) : blob);
+  });
 }
 
 /** Writes files under the tests' folder, and returns their paths. */
@@ -84,9 +104,10 @@ export async function status(page, pattern) {
   return line.textContent();
 }
 
-/** Returns the download that an action starts. */
-export async function downloadOf(page, action) {
-  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+/** Returns the first download that an action starts, or the one of that name. */
+export async function downloadOf(page, action, name) {
+  const wanted = (download) => !name || download.suggestedFilename() === name;
+  const [download] = await Promise.all([page.waitForEvent("download", wanted), action()]);
   const path = await download.path();
   const bytes = readFileSync(path);
   return { name: download.suggestedFilename(), path, bytes, text: bytes.toString() };

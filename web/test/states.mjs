@@ -1,4 +1,4 @@
-// A walk through every state of the page. Each step starts where the last one ended.
+// A walk through every state of the page. Each step starts where the last one ended, and the workers must be rigged.
 import { button, clickConvert, convert, drop, format, pick, readings, settled, status, tab } from "./harness.mjs";
 
 export const LOOKS = {
@@ -14,14 +14,6 @@ async function afresh(page, action) {
 }
 
 const sample = (page, title) => afresh(page, () => button(page, new RegExp(`^${title}`)).click());
-
-/** Keeps the next conversion from ending until it is cancelled, by giving it a file that takes no bytes. */
-export function stallSaving(page) {
-  return page.evaluate(() => {
-    const stalled = () => new WritableStream({ write: () => new Promise(() => {}) });
-    window.showSaveFilePicker = async () => ({ name: "stalled", createWritable: stalled, getFile: () => new Blob() });
-  });
-}
 
 export const STATES = {
   welcome: (page) => button(page, "Choose files").waitFor(),
@@ -81,10 +73,9 @@ export const STATES = {
     await status(page, /^Incomplete/);
   },
   async running(page) {
-    await afresh(page, () => drop(page, { "a.csv": readings(4e6), "b.csv": readings(100) }));
-    await stallSaving(page);
-    await page.locator(".save").dispatchEvent("click");
-    await page.getByText("Waiting").waitFor();
+    await afresh(page, () => drop(page, { "stalls.csv": readings(4e6), "b.csv": readings(100) }));
+    await clickConvert(page);
+    await page.getByText(/MB of 4/).waitFor();
   },
   async cancelled(page) {
     await button(page, "Cancel").click();

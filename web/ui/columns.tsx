@@ -123,7 +123,7 @@ function Column({
         class="type"
         aria-label={`Type of ${name}`}
         value={columns.entry(settings.types.get(), name) ?? ""}
-        options={[["", found ? `${found} (auto)` : "Automatic"], ...TYPES]}
+        options={[["", found ? `Auto: ${found}` : "Automatic"], ...TYPES]}
         disabled={!written || !isRead}
         onValue={(type) => columns.setType(name, type)}
       />

@@ -73,12 +73,20 @@ export function Scroller(props: { label: string; children: ComponentChildren; on
   );
 }
 
-export function Table({ label, head, rows }: { label: string; head: string[]; rows: ComponentChildren[][] }) {
+interface TableProps {
+  label: string;
+  head: string[];
+  rows: ComponentChildren[][];
+  /** Whether a row's cells go one under another on a phone, as sentences need. */
+  stacks?: boolean;
+}
+
+export function Table({ label, head, rows, stacks }: TableProps) {
   const [shown, more] = usePaged(rows, 20);
   return (
     <>
       <Scroller label={label}>
-        <table class="plain">
+        <table class={stacks ? "plain stacks" : "plain"}>
           <thead>
             <tr>
               {head.map((title) => (
@@ -90,7 +98,9 @@ export function Table({ label, head, rows }: { label: string; head: string[]; ro
             {shown.map((cells, row) => (
               <tr key={row}>
                 {cells.map((cell, i) => (
-                  <td key={i}>{cell}</td>
+                  <td key={i} data-label={head[i]}>
+                    {cell}
+                  </td>
                 ))}
               </tr>
             ))}

@@ -6,6 +6,27 @@ export type Range = [from: number, to: number];
 
 const HEIGHT = 300;
 
+const DAY = "{YYYY}-{MM}-{DD}";
+/** For ticks at least so many seconds apart: their label, and what a new year, month or day adds to it. */
+const DATES = [
+  [365 * 86400, "{YYYY}"],
+  [28 * 86400, "{YYYY}-{MM}"],
+  [86400, DAY],
+  [60, "{HH}:{mm}", `\n${DAY}`],
+  [1, "{HH}:{mm}:{ss}", `\n${DAY}`],
+  [0, "{HH}:{mm}:{ss}.{fff}", `\n${DAY}`],
+].map(([seconds, label, day = null]) => [
+  seconds,
+  label,
+  day,
+  day,
+  day,
+  null,
+  null,
+  null,
+  1,
+]) as uPlot.Axis.TimeValuesConfig;
+
 /** Draws the band between each span's least and greatest value. */
 export function Plot({ chart, range, onZoom }: { chart: Chart; range?: Range; onZoom(range: Range): void }) {
   const host = useRef<HTMLDivElement>(null);
@@ -26,18 +47,16 @@ export function Plot({ chart, range, onZoom }: { chart: Chart; range?: Range; on
         tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
         scales: { x: { time: chart.dated, ...(range && { range }) } },
         axes: [
-          { ...axis, ...(!chart.dated && stored) },
+          { ...axis, ...(chart.dated ? { space: 90, values: DATES } : stored) },
           { ...axis, size: (_, labels) => 24 + 7 * Math.max(3, ...(labels ?? []).map((label) => label.length)) },
         ],
         series: [
-          chart.dated
-            ? { label: "Time (UTC)", value: "{YYYY}-{MM}-{DD} {HH}:{mm}:{ss}" }
-            : { label: "Time", value: line.value },
+          chart.dated ? { label: "Time (UTC)", value: `${DAY} {HH}:{mm}:{ss}` } : { label: "Time", value: line.value },
           { ...line, label: "Highest" },
           { ...line, label: "Lowest" },
         ],
         bands: [{ series: [1, 2], fill: colour("--band") }],
-        legend: { markers: { show: false } },
+        legend: { markers: { width: 0 } },
         cursor: { y: false, drag: { setScale: false } },
         hooks: {
           setSelect: [

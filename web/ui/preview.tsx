@@ -1,3 +1,4 @@
+import { problemOfRun, run } from "../state/outcome.ts";
 import { useStore } from "../state/store.ts";
 import { view } from "../state/view.ts";
 import { work } from "../state/work.ts";
@@ -10,11 +11,12 @@ import { count } from "./words.ts";
 export function PreviewPanel() {
   const { stale, item, preview, problem } = useStore(view);
   const { format } = useStore(work);
+  const told = problemOfRun(useStore(run))?.message === problem?.message;
   const rejected = problem ? [] : (preview?.problems ?? []);
-  const typed = format === "tsfile" || format.startsWith("json");
+  const typed = format === "tsfile" || format.startsWith("json") || preview?.recipe.input?.format === "tsfile";
   return (
     <div class="preview">
-      {problem && <ProblemBox problem={problem} provisional={preview?.provisional} />}
+      {problem && !told && <ProblemBox problem={problem} provisional={preview?.provisional} />}
       {!problem && !preview && (
         <p class="empty">
           {stale || item ? "Reading the first rows…" : "Now add the data that this configuration is for."}
@@ -28,7 +30,7 @@ export function PreviewPanel() {
       )}
       {preview && (
         <div class="grids">
-          <GridView title="Input" grid={preview.input} typed={preview.recipe.input?.format === "tsfile"} />
+          <GridView title="Input" grid={preview.input} typed={typed} />
           {!problem && <GridView title="Output" detail={formatName(format)} grid={preview.output} typed={typed} />}
         </div>
       )}

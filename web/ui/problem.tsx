@@ -3,6 +3,7 @@ import { clearRun } from "../state/outcome.ts";
 import { answer, hasEdits, resetEdits, work } from "../state/work.ts";
 import { Table, usePaged } from "./controls.tsx";
 import { Icon } from "./icon.tsx";
+import { withLabels } from "./setting-words.ts";
 import { capital, number, sentence } from "./words.ts";
 
 function placeOf({ file, line, field }: Problem): string {
@@ -27,7 +28,7 @@ export function ProblemBox({ problem, provisional }: { problem: Problem; provisi
           <strong>{sentence(problem.message)}</strong>
         </p>
         {place && <p class="hint">In {place}.</p>}
-        {remedy && answers.length === 0 && <p>{sentence(remedy)}</p>}
+        {remedy && answers.length === 0 && <p>{sentence(withLabels(remedy))}</p>}
         {provisional && <p>Only the start has been read. The rest of the file may settle this by itself.</p>}
         <div class="buttons">
           {answers.map(({ value, label }) => (
@@ -53,13 +54,14 @@ export function ProblemTable({ label, problems }: { label: string; problems: Pro
   return (
     <Table
       label={label}
+      stacks
       head={[...(several ? ["File"] : []), "Line", "Value", "Problem", "Remedy"]}
       rows={problems.map(({ file, line, field, value, message, remedy }) => [
         ...(several ? [file] : []),
         line && number(line),
         value && <code key="value">{value}</code>,
         capital(message) + (field ? ` (column “${field}”)` : ""),
-        remedy && capital(remedy),
+        remedy && capital(withLabels(remedy)),
       ])}
     />
   );

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Report } from "../../wasm/client/types.ts";
-import { type Delivered, type Run, run, totalOf } from "../state/outcome.ts";
+import { type Delivered, problemOfRun, type Run, run, totalOf } from "../state/outcome.ts";
 import { useStore } from "../state/store.ts";
 import { usePaged } from "./controls.tsx";
 import { Facts } from "./facts.tsx";
@@ -17,7 +17,7 @@ export function Result() {
   useLayoutEffect(() => card.current?.scrollIntoView({ block: "nearest" }), [last?.stage]);
   if (!last || (last.stage === "cancelled" && last.jobs.length < 2)) return null;
   const running = last.stage === "running";
-  const problem = last.problem ?? (last.jobs.length === 1 ? last.jobs[0]?.state.value.problem : undefined);
+  const problem = problemOfRun(last);
   return (
     <section ref={card} class="card result" aria-label="Result">
       {problem && <ProblemBox problem={problem} />}

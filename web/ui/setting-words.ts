@@ -33,6 +33,13 @@ const LABELS: Record<string, string> = {
 
 export const labelOf = (flag: string): string => LABELS[flag] ?? capital(flag.replaceAll("-", " "));
 
+/** The engine's remedies name the command's flags. */
+const FLAG = /(?<=^|\s)--([a-z][a-z-]*)(?: (\d+|none)\b)?/g;
+
+export const flagsIn = (remedy = ""): string[] => [...remedy.matchAll(FLAG)].map(([, flag]) => flag as string);
+export const withLabels = (remedy: string): string =>
+  remedy.replace(FLAG, (_, flag, value) => `“${labelOf(flag)}”${value ? ` set to ${value}` : ""}`);
+
 const WORDS: Record<string, string> = {
   ",": "Comma",
   ";": "Semicolon",

@@ -1,12 +1,13 @@
 import { useId, useState } from "preact/hooks";
 import type { Guess } from "../../wasm/client/types.ts";
+import { problemOfRun, run } from "../state/outcome.ts";
 import { spell, spelled, valueAt } from "../state/settings.ts";
 import { useStore } from "../state/store.ts";
 import type { Setting } from "../state/types.ts";
 import { catalog, view } from "../state/view.ts";
 import { hasEdits, resetEdits, work } from "../state/work.ts";
 import { Choice, Text, usePaged } from "./controls.tsx";
-import { labelOf, optionsFor, sectionOf, wordFor } from "./setting-words.ts";
+import { flagsIn, labelOf, optionsFor, sectionOf, wordFor } from "./setting-words.ts";
 import { sentence } from "./words.ts";
 
 /** The settings worth a look for an input format or an output format, guessed or not. */
@@ -22,7 +23,8 @@ const IN_COLUMNS = ["type", "compute", "filter", "select", "drop", "rename"];
 
 /** What was detected or set, each with its control; and on request every other setting. */
 export function Settings({ onColumns }: { onColumns(): void }) {
-  const { preview, configured } = useStore(view);
+  const { preview, configured, problem } = useStore(view);
+  const last = useStore(run);
   const now = useStore(work);
   const known = useStore(catalog)?.settings;
   const [all, setAll] = useState(false);
@@ -32,7 +34,9 @@ export function Settings({ onColumns }: { onColumns(): void }) {
 
   const guesses = preview?.guesses ?? configured?.notes ?? [];
   const values = spelled(configured, known);
-  const guessed = new Set(guesses.map((guess) => guess.setting));
+  const problems = [problem, problemOfRun(last), preview?.problems, last?.jobs[0]?.state.value.report?.problems].flat();
+  const advised = problems.flatMap((one) => (one ? [one.setting, ...flagsIn(one.remedy)] : []));
+  const guessed = new Set([...guesses.map((guess) => guess.setting), ...advised]);
   const usual = [USUAL[`from ${preview?.recipe.input?.format}`], USUAL[`to ${now.format}`]].flat();
   const matters = (flag: string) =>
     !IN_COLUMNS.includes(flag) && (usual.includes(flag) || guessed.has(flag) || values.has(flag) || flag in now.flags);
@@ -117,6 +121,7 @@ function SettingRow({ setting, values, guesses, helped, onValues }: RowProps) {
   const { preview, problem } = view.value;
   const found = values.length === 0 ? valueAt(preview?.recipe, setting.path) : undefined;
   const detected = found === undefined || found?.constructor === Object ? "" : wordFor(setting, String(found));
+  const automatic = detected && `Auto: ${detected}`;
   const options = typing ? undefined : optionsFor(setting, preview?.columns ?? []);
   const fault = problem?.kind === "setting" && problem.setting === setting.flag && problem.message;
   const field = { id, value: values.join("\n"), "aria-describedby": `${id}-about` };
@@ -134,13 +139,20 @@ function SettingRow({ setting, values, guesses, helped, onValues }: RowProps) {
           {...field}
           onValue={onValue}
           options={[
-            ["", detected ? `${detected} (detected)` : "Automatic"],
+            ["", automatic || "Automatic"],
             ...options,
             ...(setting.choices || setting.switch ? [] : [[OTHER, "Other…"] as const]),
           ]}
         />
       ) : (
-        <Text {...field} onValue={onValue} lines={setting.repeats} placeholder={detected || setting.placeholder} />
+        <Text
+          {...field}
+          onValue={onValue}
+          lines={setting.repeats}
+          placeholder={
+            automatic || (/[=,]/.test(setting.placeholder ?? "") ? setting.placeholder?.toLowerCase() : "Not set")
+          }
+        />
       )}
       <div id={`${id}-about`} class="about">
         {fault && <p class="fault">{fault}</p>}

@@ -12,8 +12,8 @@ import { Result } from "./result.tsx";
 import { Settings } from "./settings.tsx";
 
 export function Workspace() {
-  const { stale, item, preview } = useStore(view);
-  const [sight, setSight] = useState("Preview");
+  const { stale, item, preview, problem } = useStore(view);
+  const [sight, setSight] = useState<string>();
   const [tool, setTool] = useState("Settings");
   const isTsFile = preview?.recipe.input?.format === "tsfile";
   return (
@@ -23,11 +23,11 @@ export function Workspace() {
       <div class="bench">
         <Tabs
           label="Data"
-          chosen={sight}
+          chosen={sight ?? (isTsFile && !problem ? "Contents" : "Preview")}
           onChoose={setSight}
           panels={{
             Preview: <PreviewPanel />,
-            Contents: item && isTsFile && <Contents file={item.file} />,
+            Contents: item && isTsFile && <Contents key={item.id} file={item.file} />,
             Chart: item && <ChartPanel key={item.id} file={item.file} isTsFile={isTsFile} />,
           }}
         />
