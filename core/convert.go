@@ -147,7 +147,7 @@ func (a *attempt) run() (err error) {
 	for _, in := range a.inputs {
 		in.firstRow = rows
 		a.pass = a.newPass(in, func(converted *block.Result) error { return a.commit(out, converted) })
-		a.pass.phase, a.pass.explain = "converting", func() bool { return len(a.report.Problems) < block.MaxProblems }
+		a.pass.phase, a.pass.explain = "converting", func() bool { return len(a.report.Problems) < table.MaxProblems }
 		if err := a.pass.run(); err != nil {
 			return err
 		}

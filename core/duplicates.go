@@ -59,7 +59,7 @@ func (a *attempt) settleDuplicates(d *duplicates) error {
 			return cmp.Or(err, errNewTags)
 		}
 	}
-	explained := d.earliest(block.MaxProblems)
+	explained := d.earliest(table.MaxProblems)
 	wanted := rowSet{bits: slices.Clone(d.dropped.bits), end: d.dropped.end}
 	places := map[int64]*Problem{}
 	for _, c := range explained {

@@ -63,7 +63,7 @@ func (j *job) nameColumns(settings recipe.Input, top *delimited.Top) (width int,
 	case len(names) > 0 && top.Header != nil && (named > len(names) || len(top.Header) < len(names)):
 		return 0, nil, &Problem{
 			Kind: table.BadData, Line: int64(top.HeaderLine), Setting: "names",
-			Message: fmt.Sprintf("the header has %d columns, but %d are named", len(top.Header), len(names)),
+			Message: fmt.Sprintf("%d columns are named, but the header has %d", len(names), len(top.Header)),
 			Remedy:  "name every column in order, and check the delimiter",
 		}
 	case len(names) > 0:

@@ -72,6 +72,8 @@ func (j *job) openText(in *input, raw []byte, final bool) error {
 		}
 		if format := in.settings.Format; format == "json" || format == "" && jsonrows.Detect(h.text, h.whole) {
 			err = in.openJSON(h)
+		} else if problem := jsonrows.Preface(h.text, h.whole); problem != nil && format == "" {
+			return problem
 		} else {
 			err = j.openDelimited(in, h)
 		}

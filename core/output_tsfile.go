@@ -52,12 +52,14 @@ func (o *tsfileOutput) finish() error {
 	if err == nil {
 		err = buffered.Flush()
 	}
+	warnings := o.builder.Warnings()
 	if o.close(); err == nil && repeated.count > 0 {
 		err = o.settleDuplicates(&repeated)
 	}
 	if err != nil {
 		return err
 	}
+	o.guesses = append(o.guesses, warnings...)
 	file.Rows = o.rows - repeated.count
 	return file.finish()
 }

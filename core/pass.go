@@ -224,7 +224,7 @@ func (p *pass) accept(s *slot) error {
 	if p.in.archive != nil {
 		return nil
 	}
-	if p.ended = s.task.Final && result.End == s.size; !p.ended && s.task.Final && s.task.Limit == s.size {
+	if p.ended = s.task.Final && result.End == s.size; !p.ended && !result.Paused && s.task.Final && s.task.Limit == s.size {
 		return table.Errorf(table.Bug, "the engine failed: it left the end of the input unread")
 	}
 	p.at.offset = s.offset + int64(result.End)

@@ -2,6 +2,7 @@ package core
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -98,7 +99,8 @@ func (p *planner) nowhere() []int { return slices.Repeat([]int{-1}, len(p.inputs
 // join adds one input's columns to those of the inputs before it.
 func (p *planner) join(all []column, at int, schema table.Schema) []column {
 	in, r := p.inputs[at], &p.Recipe
-	earlier, own := newNameIndex(columnNames(all)), newNameIndex(schema.Names())
+	unique := table.UniqueNames(schema.Names()) // a converter may have an attribute called id
+	earlier, own := newNameIndex(columnNames(all)), newNameIndex(unique)
 	declared := map[int]parse.Spec{}
 	for _, typed := range in.plan.Declared {
 		declared[typed.Column] = typed.Spec
@@ -110,7 +112,7 @@ func (p *planner) join(all []column, at int, schema table.Schema) []column {
 		if names := in.settings.Names; read && in.settings.Format == "delimited" && i < len(names) && names[i] == "" {
 			continue
 		}
-		c := column{name: field.Name, label: field.Name, field: field, from: p.nowhere()}
+		c := column{name: unique[i], label: field.Name, field: field, from: p.nowhere()}
 		if read && i < len(in.labels) {
 			c.label = in.labels[i]
 		}
@@ -120,7 +122,7 @@ func (p *planner) join(all []column, at int, schema table.Schema) []column {
 		c.expands = field.Type == table.List && recipe.Is(r.ExpandArrays)
 		c.longText = read && (isDeclared && !spec.IsString() || !isDeclared && in.archive != nil && in.shape.Text[i])
 
-		if k := earlier.find(field.Name); k >= 0 && own.find(all[k].name) == i {
+		if k := earlier.find(c.name); k >= 0 && own.find(all[k].name) == i {
 			all[k].from[at], all[k].open = i, all[k].open && c.open
 		} else {
 			c.from[at] = i
@@ -183,6 +185,9 @@ func (p *planner) settleOutputs() (err error) {
 		}
 		c.spec, p.guesses = &spec, append(p.guesses, guesses...)
 	}
+	if err := p.checkPoints(); err != nil {
+		return err
+	}
 	return p.revise(func(in *input, plan *block.Plan) error {
 		plan.Outputs = slices.Clone(plan.Outputs)
 		for i, c := range p.columns {
@@ -197,6 +202,39 @@ func (p *planner) settleOutputs() (err error) {
 		}
 		return p.finishText(plan)
 	})
+}
+
+// checkPoints looks at the rest of the table for a column such as 1.234, whose
+// own values do not say what its points are.
+func (p *planner) checkPoints() error {
+	var doubtful, commas string
+	points := false
+	for _, c := range p.columns {
+		if c.spec == nil || c.spec.Type != table.Float64 || p.conventions.Decimal != "" {
+			continue
+		}
+		switch evidence := p.found.Open[c.name]; {
+		case evidence.PointsMaySeparate():
+			doubtful = cmp.Or(doubtful, c.name)
+		case c.spec.Decimal == "comma":
+			commas = cmp.Or(commas, c.name)
+		default:
+			points = true
+		}
+	}
+	switch delimiter := p.inputs[0].settings.Delimiter; {
+	case doubtful == "":
+	case commas != "":
+		return &Problem{
+			Kind: table.Question, Field: doubtful, Setting: "decimal",
+			Message: fmt.Sprintf("the points may separate thousands, since %q has decimal commas", commas),
+			Remedy:  "set --decimal to comma or, if only this column has decimal points, give it the type double with --type",
+			Choices: []table.Choice{{Value: "comma", Label: "1.234 is 1234"}, {Value: "point", Label: "1.234 is a decimal, and columns with decimal commas are text"}},
+		}
+	case !points && recipe.Or(delimiter, "") == ";":
+		p.guesses = append(p.guesses, table.Guess{Setting: "decimal", Text: fmt.Sprintf("Column %q has decimal points, though they could separate thousands.", doubtful)})
+	}
+	return nil
 }
 
 // excelRows is the height of a sheet.
@@ -217,9 +255,9 @@ func (p *planner) finishText(plan *block.Plan) error {
 		for len(converter.Branches) > 0 {
 			converter = &converter.Branches[0].Converter
 		}
-		for _, derived := range converter.Outputs {
-			if i := slices.IndexFunc(p.columns, func(c column) bool { return c.label == derived.Name && !c.expands }); i >= 0 {
-				plan.Header[first[i]] = cmp.Or(derived.Spec, derived.Name)
+		for i, c := range p.columns {
+			if at := c.from[0]; at >= 0 && at < len(converter.Outputs) && c.label == converter.Outputs[at].Name && !c.expands {
+				plan.Header[first[i]] = cmp.Or(converter.Outputs[at].Spec, c.label)
 			}
 		}
 	}

@@ -96,6 +96,8 @@ func (p *planner) chooseTime(index *nameIndex) (chosen *block.TsFile, err error)
 			text = fmt.Sprintf("The date is in column %q and the time of day in %q.", settings.Time, settings.TimeOfDay)
 		}
 		p.guesses = append(p.guesses, table.Guess{Setting: "time", Text: text})
+	} else if p.sample.Rows == 0 && p.covers(block.SurveyOutputs) {
+		err = &Problem{Kind: table.BadData, File: p.inputs[0].name, Message: "there are no rows, and so no times for a TsFile"}
 	}
 	if err == nil && settings.TimeOfDay != "" {
 		chosen.TimeOfDay, err = index.need("time-of-day", settings.TimeOfDay)

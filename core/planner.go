@@ -146,6 +146,13 @@ func (p *planner) settleInputs() error {
 		if err := p.surveySample(block.SurveyInput, nil); err != nil {
 			return err
 		}
+		// So many keys are likely to be data, with more to come, and make a false start costly.
+		const manyKeys = 1000
+		if len(p.found.Keys) > manyKeys && !p.quick && p.complete < block.SurveyInput {
+			if err := p.surveyAll(block.SurveyInput, nil); err != nil {
+				return err
+			}
+		}
 	}
 	if err := p.startPlans(); err != nil {
 		return err

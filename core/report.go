@@ -56,7 +56,7 @@ func (r *Report) add(result *block.Result) {
 }
 
 func (r *Report) explain(problems ...*Problem) {
-	r.Problems = append(r.Problems, problems[:min(len(problems), block.MaxProblems-len(r.Problems))]...)
+	r.Problems = append(r.Problems, problems[:min(len(problems), table.MaxProblems-len(r.Problems))]...)
 }
 
 // distinct drops repeated guesses, such as the same one for each input.

@@ -2,6 +2,7 @@ package block
 
 import (
 	"slices"
+	"strings"
 
 	"rowmill/core/delimited"
 	"rowmill/core/expr"
@@ -41,8 +42,9 @@ func NewFront(plan *Plan) (*Front, error) {
 	r := &plan.Recipe
 	f := &Front{
 		Schema: slices.Clone(plan.Columns), plan: plan, conventions: conventions,
-		skipEmpty: r.Output.Format == "tsfile" && r.Input.Format == "delimited" && r.Converter == nil,
 	}
+	typed := r.Output.Format == "tsfile" || strings.HasPrefix(r.Output.Format, "json") && len(plan.Columns) > 1
+	f.skipEmpty = typed && r.Input.Format == "delimited" && r.Converter == nil
 	if plan.Goal == SurveyInput {
 		return f, nil
 	}
@@ -105,7 +107,7 @@ func (f *Front) newReader() (table.Reader, error) {
 }
 
 // dropEmptyRows drops and counts the rows that a spreadsheet saves for empty
-// lines. They have no time, so a TsFile could only reject them.
+// lines. Delimited output keeps them, as any other reader of the input would.
 func (f *Front) dropEmptyRows(b *table.Batch) (count int) {
 	if !f.skipEmpty {
 		return 0

@@ -8,9 +8,6 @@ import (
 	"rowmill/core/table"
 )
 
-// MaxProblems is how many rejected rows a Report explains.
-const MaxProblems = 100
-
 // Task says what to do with a block's bytes.
 type Task struct {
 	// Encode says that the bytes are a task of a series.Builder.
@@ -36,6 +33,9 @@ type Result struct {
 	Start, End int
 	State      uint8
 	Lines      int
+	// Paused says that the block was left at End, because its rows are so much
+	// larger written than read.
+	Paused bool `json:",omitzero"`
 	// Rows counts the rows of all Batches, which is how series number them.
 	Rows                                         int
 	Written, Rejected, Filtered, Blank, Comments int

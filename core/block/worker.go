@@ -211,8 +211,19 @@ func (w *Worker) readBlock() error {
 		if !more || err != nil {
 			return err
 		}
+		if w.result.Paused = w.swollen(); w.result.Paused {
+			break
+		}
 	}
 	return nil
+}
+
+// swollen bounds a Result whose rows are mostly padding, such as JSON records
+// that each have a key of their own.
+func (w *Worker) swollen() bool {
+	size := max(len(w.block.Data), 1<<20)
+	return w.plan.Goal == Convert && w.block.Used < w.block.Limit &&
+		(w.result.Rows*len(w.plan.Outputs) > 2*size || len(w.result.Output) > 32*size)
 }
 
 func (w *Worker) convertPages(task []byte) error {
@@ -229,7 +240,7 @@ func (w *Worker) convertPages(task []byte) error {
 	return nil
 }
 
-func (w *Worker) explains() bool { return w.task.Explain && len(w.result.Problems) < MaxProblems }
+func (w *Worker) explains() bool { return w.task.Explain && len(w.result.Problems) < table.MaxProblems }
 
 func (w *Worker) stopped() bool {
 	return w.result.Surprised || w.result.Rejected > 0 && w.plan.Goal == Convert && w.plan.Recipe.OnError == "stop" && w.Watch == nil

@@ -122,7 +122,7 @@ func (r *Reader) takeRecord() error {
 	switch {
 	case r.Kind == TooLong:
 		return tooLong(block)
-	case r.Kind == Blank:
+	case r.Kind == Blank, r.onlySpaces():
 		block.Blank++
 	case r.Kind == Comment:
 		block.Comments++
@@ -140,6 +140,11 @@ func (r *Reader) takeRecord() error {
 		r.invalid = firstInvalid(r.input, r.End)
 	}
 	return nil
+}
+
+// onlySpaces reports a line that looks blank, and is too short to be a row.
+func (r *Reader) onlySpaces() bool {
+	return r.Width == 1 && r.width > 1 && r.Kind == Row && r.Quoted == 0 && r.commons == nil && len(trimBlanks(r.Field(0))) == 0
 }
 
 // swallowsRows reports whether a record of the wrong width is really a stray

@@ -51,6 +51,9 @@ func Sniff(head []byte, whole bool, in recipe.Input) (recipe.Input, []table.Gues
 		out.CommentPrefixes = []string{prefix}
 		s.guess("comment", "Lines that start with %q are comments.", prefix)
 		t.dropComments()
+	} else if t.top > 0 && in.CommentPrefixes == nil && bytes.HasPrefix(t.rows[t.top-1].raw, []byte(codeFence)) {
+		out.CommentPrefixes = []string{codeFence}
+		s.guess("comment", "The table is in a Markdown code fence, which is skipped.")
 	}
 	rows := t.rows[t.top:]
 	if in.Header == nil {
@@ -69,6 +72,8 @@ func Sniff(head []byte, whole bool, in recipe.Input) (recipe.Input, []table.Gues
 	}
 	return out, s.guesses, nil
 }
+
+const codeFence = "```"
 
 // sniffer holds what every trial of one file shares.
 type sniffer struct {

@@ -132,6 +132,7 @@ func (r *sniffedRow) shape(record *Record, store []cellShape, textSize int) []ce
 	r.spacedAfter, r.spacedBefore = r.width > 1, r.width > 1
 	var last, step int
 	var lastText []byte
+	var anySpaced, anyTight bool
 	for i, span := range record.Fields[:min(len(record.Fields), shapedColumns)] {
 		field := record.Field(i)
 		cell := trimBlanks(field)
@@ -146,7 +147,9 @@ func (r *sniffedRow) shape(record *Record, store []cellShape, textSize int) []ce
 			if quoted {
 				start--
 			}
-			r.spacedAfter = r.spacedAfter && (record.Data[start-1] == ' ' || record.Data[start] == ' ')
+			// Some writers leave the space out before a quote, which it would hide from most readers.
+			spaced := record.Data[start-1] == ' ' || record.Data[start] == ' '
+			r.spacedAfter, anySpaced, anyTight = r.spacedAfter && (spaced || quoted), anySpaced || spaced, anyTight || !spaced
 		}
 		if i < r.width-1 && (len(field) > 0 || i > 0) {
 			r.spacedBefore = r.spacedBefore && (quoted || len(field) > 0 && field[len(field)-1] == ' ')
@@ -169,6 +172,7 @@ func (r *sniffedRow) shape(record *Record, store []cellShape, textSize int) []ce
 			last, step = value, value-last
 		}
 	}
+	r.spacedAfter = r.spacedAfter && (anySpaced || !anyTight)
 	r.shapes = store[first:]
 	return store
 }

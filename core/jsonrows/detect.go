@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"encoding/json/jsontext"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"sync"
+
+	"rowmill/core/table"
 )
 
 const (
@@ -53,6 +57,25 @@ func Detect(head []byte, whole bool) bool {
 	}
 	next := skipSpace(head, after)
 	return next == len(head) || head[next] == first || keyed && next > after
+}
+
+// Preface returns a Problem if JSON records follow lines that people put above
+// them, such as a comment or a Markdown fence. Else they would pass for a column.
+func Preface(head []byte, whole bool) *table.Problem {
+	first := skipSpace(head, 0)
+	start := first
+	for slices.ContainsFunc([]string{"```", "//", "/*", "*", "#"}, func(mark string) bool { return bytes.HasPrefix(head[start:], []byte(mark)) }) {
+		start = skipSpace(head, lineEnd(head, start))
+	}
+	rest, _, fenced := bytes.Cut(head[start:], []byte("\n```"))
+	if start == first || !startsWithKey().Match(rest[:min(len(rest), detectBytes)]) || !Detect(rest, whole || fenced) {
+		return nil
+	}
+	return &table.Problem{
+		Kind: table.BadData, Line: int64(table.CountLines(head[:first])) + 1,
+		Message: fmt.Sprintf("%q stands above the JSON records, and is not JSON", table.Excerpt(bytes.TrimSpace(head[first:lineEnd(head, first)]))),
+		Remedy:  "remove comments and code fences",
+	}
 }
 
 // linesFollow reports whether the line after start is an object of a sequence.

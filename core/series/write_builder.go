@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"io"
+	"strconv"
 
 	"rowmill/core/table"
 	"rowmill/core/tsfile"
@@ -32,6 +33,7 @@ type Builder struct {
 	rows, records int64
 	// groupBytes is the size of records past which a device is cut by time.
 	groupBytes int64
+	lateField  string
 }
 
 // NewBuilder returns a Builder, which must be closed.
@@ -84,11 +86,21 @@ func (b *Builder) Finish(ctx context.Context, w io.Writer, duplicate func(droppe
 	}
 	if err == nil {
 		err = out.Close()
+		b.lateField = out.LateField()
 	}
 	if err != nil && ctx.Err() != nil {
 		return table.AsProblem(ctx.Err(), table.Cancelled)
 	}
 	return buildProblem(err)
+}
+
+// Warnings says, after Finish, what other readers of the file may get wrong.
+func (b *Builder) Warnings() []table.Guess {
+	if b.lateField == "" {
+		return nil
+	}
+	return []table.Guess{{Setting: "model", Text: "A device has a long stretch of rows without the field " + strconv.Quote(b.lateField) +
+		". Apache's Java table query returns nulls for that field if it starts in the stretch; Python and Rowmill return the values."}}
 }
 
 // Close deletes the scratch file.

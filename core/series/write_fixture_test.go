@@ -60,6 +60,7 @@ type builtFile struct {
 	data       []byte
 	duplicates [][3]int64
 	rejected   []string
+	warnings   []table.Guess
 }
 
 func (s *sheet) build(t testing.TB, job buildJob) (built builtFile, err error) {
@@ -102,7 +103,7 @@ func (s *sheet) build(t testing.TB, job buildJob) (built builtFile, err error) {
 	if want := len(s.rows) - len(built.rejected); err == nil && done != int64(want) {
 		t.Errorf("progress ended at %d rows of %d", done, want)
 	}
-	built.data = file.Bytes()
+	built.data, built.warnings = file.Bytes(), builder.Warnings()
 	return built, err
 }
 
@@ -217,10 +218,7 @@ func randomSheet(seed uint64, shape sheetShape) *sheet {
 		for i := range shape.rows {
 			if now += rng.Int64N(20); i%mannerRows == 0 {
 				for field := range manners {
-					// Java's table query loses a field that is all null in a device's first group of several.
-					if manners[field] = rng.IntN(7); i == 0 && shape.rows > mannerRows {
-						manners[field] = max(manners[field], 1)
-					}
+					manners[field] = rng.IntN(7)
 				}
 			}
 			row := []any{now, site, unit}

@@ -43,7 +43,8 @@ func (s *sheet) queries(t *testing.T, name string, job buildJob, filtered bool) 
 	if !filtered {
 		return queries
 	}
-	for _, times := range [][2]int{{-45, -30}, {5_000, 6_000}} {
+	// Java's table query throws if a range falls between two rows of a page; these are under 20 apart.
+	for _, times := range [][2]int{{-45, -25}, {5_000, 6_000}} {
 		ranged := query(func(row dumpedRow) bool {
 			time, _ := strconv.Atoi(row["time"])
 			return times[0] <= time && time <= times[1]
@@ -153,6 +154,8 @@ func TestApacheReadsWhatWeWrite(t *testing.T) {
 			long := randomSheet(4, sheetShape{devices: 1, rows: mannerRows, fields: 10})
 			long.rows[0][12], long.rows[1][12] = strings.Repeat("long", 20_000), strings.Repeat("值", 200)
 			all = append(all, long.queries(t, "long texts", buildJob{}, false)...)
+			all = append(all, lateSheet().queries(t, "late fields", buildJob{groupBytes: 10_000}, true)...)
+			all = append(all, paged.queries(t, "late pages", buildJob{groupBytes: 150_000}, true)...)
 		}
 		all = append(all, paged.queries(t, "pages "+model, buildJob{settings: recipe.TsFile{Model: model}}, true)...)
 	}

@@ -42,10 +42,13 @@ type Fault struct {
 	Problem *Problem // nil unless Explain was set
 }
 
+// MaxProblems is how many rejected rows a Report explains.
+const MaxProblems = 100
+
 // Reject records a Fault, and calls explain only if its Problem will be shown.
 func (b *Block) Reject(start, end, at int, explain func() *Problem) {
 	fault := Fault{Record: Span{uint32(start), uint32(end)}, At: at}
-	if b.Explain {
+	if b.Explain && len(b.Faults) < MaxProblems {
 		fault.Problem = explain()
 	}
 	b.Faults = append(b.Faults, fault)

@@ -148,15 +148,17 @@ func (e *chunkEncoder) encode(free bool) (chosen Encoding, err error) {
 
 // append appends the encoded chunk, whose marker carries mask.
 func (e *chunkEncoder) append(dst []byte, mask byte, chosen Encoding) []byte {
-	field := &e.field
+	return append(appendChunkHeader(dst, &e.field, mask, chosen, len(e.best), len(e.pages) > 1), e.best...)
+}
+
+func appendChunkHeader(dst []byte, field *Field, mask byte, encoding Encoding, size int, severalPages bool) []byte {
 	marker := byte(markerOnePageChunk)
-	if len(e.pages) > 1 {
+	if severalPages {
 		marker = markerChunk
 	}
 	dst = appendVarString(append(dst, marker|mask), field.Name)
-	dst = binary.AppendUvarint(dst, uint64(len(e.best)))
-	dst = append(dst, byte(field.Type), byte(field.Compression), byte(chosen))
-	return append(dst, e.best...)
+	dst = binary.AppendUvarint(dst, uint64(size))
+	return append(dst, byte(field.Type), byte(field.Compression), byte(encoding))
 }
 
 // safest returns an encoding, or another if the loaded values would need a part

@@ -11,12 +11,22 @@ import (
 //	the chunk group as it lies in the file
 //	the device's sort key
 //	the device's name: its ID as it lies in the file, and then as Java prints it
-//	for each slab of series in name order, a list of its chunks, each a part:
-//	    its offset in the group in four bytes, and its statistics
+//	a byte if the group may be joined with others, or else nothing
+//	for each slab of series in name order, a part that lists its chunks, each a
+//	    part: its offset in the group in four bytes, and its statistics
 //
 // A series with no chunk has an empty part. The index is sorted slab by slab,
 // so that the many groups of a wide device need not be in memory together.
+type encodedGroup struct{ data, device, name, joinable, slabs []byte }
+
 const slabSeries = 32
+
+func cutGroup(src []byte) (g encodedGroup, rest []byte) {
+	for _, part := range [...]*[]byte{&g.data, &g.device, &g.name, &g.joinable, &g.slabs} {
+		*part, src = cutPart(src)
+	}
+	return g, src
+}
 
 // openPart makes room for a length, which closePart fills in.
 func openPart(dst []byte) (_ []byte, start int) { return append(dst, 0, 0, 0, 0), len(dst) + 4 }
@@ -96,14 +106,23 @@ func (e *Encoder) AppendGroup(dst []byte, schema *Schema, g Group) ([]byte, erro
 		return dst, nil
 	}
 	out = appendDeviceParts(closePart(out, start), device, len(p.Tags))
-	for slab := range slices.Chunk(p.byName, slabSeries) {
-		out, start = openPart(out)
-		for _, i := range slab {
-			out = append(out, e.entries[e.starts[i]:e.starts[i+1]]...)
-		}
-		out = closePart(out, start)
+	if out, start = openPart(out); p.Table != "" && !g.Whole {
+		out = append(out, 1)
 	}
-	return out, nil
+	out, start = openPart(closePart(out, start))
+	return closePart(appendSlabs(out, p, e.entries, e.starts), start), nil
+}
+
+// appendSlabs lists the series' entries, which lie at starts, by name.
+func appendSlabs(dst []byte, p *plan, entries []byte, starts []int) []byte {
+	for slab := range slices.Chunk(p.byName, slabSeries) {
+		out, start := openPart(dst)
+		for _, i := range slab {
+			out = append(out, entries[starts[i]:starts[i+1]]...)
+		}
+		dst = closePart(out, start)
+	}
+	return dst
 }
 
 func (e *Encoder) appendChunks(dst []byte, groupStart int, p *plan, g *Group) ([]byte, error) {

@@ -72,6 +72,7 @@ type indexWriter struct {
 	tableRoots   spool         // under each table's name
 	tables       int
 	list, buffer []byte
+	lateField    string
 }
 
 // slabGroup is a group's offset in the file, and its next part in chunks.
@@ -177,7 +178,7 @@ func (x *indexWriter) writeSlab() error {
 // writeSeries writes the metadata of the slab's next series, if it has a chunk.
 func (x *indexWriter) writeSeries(field *Field) error {
 	var statistics []byte
-	total, chunks := noStatistics(), 0
+	total, chunks, gap := noStatistics(), 0, false
 	x.list = x.list[:0]
 	for i := range x.groups {
 		group := &x.groups[i]
@@ -192,6 +193,9 @@ func (x *indexWriter) writeSeries(field *Field) error {
 			chunk := rereadStatistics(statistics, field.Type)
 			if total.Count > 0 && chunk.Count > 0 && chunk.Start <= total.End {
 				return x.deviceError(fmt.Errorf("the time %d follows %d, but times must rise", chunk.Start, total.End))
+			}
+			if gap = gap || chunk.Count == 0; gap && chunk.Count > 0 && x.plan.Table != "" {
+				x.lateField = field.Name
 			}
 			total.extend(&chunk)
 		}

@@ -50,9 +50,9 @@ func (s *spool) add(key, value []byte) (err error) {
 
 // cursor reads the records between two sizes that the spool has had. The spool
 // may grow meanwhile.
-func (s *spool) cursor(from, to int64) *spoolCursor {
+func (s *spool) cursor(from, to int64, buffer int) *spoolCursor {
 	section := io.NewSectionReader(s, from, to-from)
-	return &spoolCursor{in: bufio.NewReaderSize(section, int(min(to-from, scratchBlock)))}
+	return &spoolCursor{in: bufio.NewReaderSize(section, int(min(to-from, int64(buffer))))}
 }
 
 // ReadAt reads bytes that the spool holds.
@@ -75,10 +75,12 @@ func cutShort(err error) error {
 
 // drain visits every record and empties the spool.
 func (s *spool) drain(visit func(key, value []byte) error) error {
-	err := mergeRecords([]*spoolCursor{s.cursor(0, s.size())}, visit)
-	s.flushed, s.tail = 0, s.tail[:0]
+	err := mergeRecords([]*spoolCursor{s.cursor(0, s.size(), scratchBlock)}, visit)
+	s.empty()
 	return err
 }
+
+func (s *spool) empty() { s.flushed, s.tail = 0, s.tail[:0] }
 
 func (s *spool) close() error {
 	file := s.file
@@ -226,7 +228,7 @@ func (s *sorter) drain(visit func(key, value []byte) error) error {
 	for {
 		var cursors []*spoolCursor
 		for len(cursors) < fanIn && len(s.runEnds) > 0 {
-			cursors = append(cursors, s.runs.cursor(from, s.runEnds[0]))
+			cursors = append(cursors, s.runs.cursor(from, s.runEnds[0], scratchBlock))
 			from, s.runEnds = s.runEnds[0], s.runEnds[1:]
 		}
 		if len(s.runEnds) == 0 {

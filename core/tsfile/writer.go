@@ -33,6 +33,7 @@ type Writer struct {
 	tables  map[string]*plan
 	index   indexWriter
 	slabs   sorter
+	held    heldGroups
 	series  int64 // no fewer than there are
 	closed  bool
 
@@ -73,7 +74,7 @@ func NewWriter(out io.Writer, options *Options) *Writer {
 
 func (w *Writer) spools() []*spool {
 	x := &w.index
-	return []*spool{&w.slabs.runs, &x.leaves[0].closed, &x.leaves[1].closed, &x.deviceRoots, &x.tableRoots}
+	return []*spool{&w.slabs.runs, &w.held.chunks, &x.leaves[0].closed, &x.leaves[1].closed, &x.deviceRoots, &x.tableRoots}
 }
 
 // Declare lists a table in the file even if it gets no rows.
@@ -128,25 +129,56 @@ func (w *Writer) Append(schema *Schema, groups []byte) error {
 		return err
 	}
 	for len(groups) > 0 && w.out.err == nil {
-		var data, device, name, chunks []byte
-		data, groups = cutPart(groups)
-		device, groups = cutPart(groups)
-		name, groups = cutPart(groups)
-		if !bytes.Equal(device, w.device) {
-			w.series += int64(len(p.series))
-			w.device = append(w.device[:0], device...)
+		var g encodedGroup
+		g, groups = cutGroup(groups)
+		if err := w.appendGroup(p, &g); err != nil {
+			w.out.err = err
 		}
-		for slab := 0; slab*slabSeries < len(p.series) && w.out.err == nil; slab++ {
-			chunks, groups = cutPart(groups)
-			w.key = appendWord(appendWord(append(w.key[:0], device...), int64(slab), 32), w.out.size, 64)
-			w.value = binary.BigEndian.AppendUint32(w.value[:0], w.numbers[p])
-			w.value = append(appendIntString(w.value, name), chunks...)
-			w.out.err = w.slabs.add(w.key, w.value)
-		}
-		w.out.write(data)
 	}
 	return w.out.err
 }
+
+func (w *Writer) appendGroup(p *plan, g *encodedGroup) error {
+	if h := &w.held; len(h.groups) > 0 && (p != h.plan || len(g.joinable) == 0 || !bytes.Equal(g.device, h.device)) {
+		if err := w.release(); err != nil {
+			return err
+		}
+	}
+	if len(g.joinable) > 0 {
+		if held, err := w.hold(p, g); held {
+			return err
+		}
+	}
+	offset := w.out.size
+	w.out.write(g.data)
+	return w.list(p, g, offset)
+}
+
+// list notes for the index a group that was written at an offset.
+func (w *Writer) list(p *plan, g *encodedGroup, offset int64) error {
+	if !bytes.Equal(g.device, w.device) {
+		w.series += int64(len(p.series))
+		w.device = append(w.device[:0], g.device...)
+	}
+	for slab, rest := 0, g.slabs; len(rest) > 0; slab++ {
+		var chunks []byte
+		chunks, rest = cutPart(rest)
+		w.key = appendWord(appendWord(append(w.key[:0], g.device...), int64(slab), 32), offset, 64)
+		w.value = binary.BigEndian.AppendUint32(w.value[:0], w.numbers[p])
+		w.value = append(appendIntString(w.value, g.name), chunks...)
+		if err := w.slabs.add(w.key, w.value); err != nil {
+			return err
+		}
+	}
+	return w.out.err
+}
+
+// LateField names, after Close, a field of a table that has values after a chunk
+// group in which it has none, or is empty. Java's table query returns nulls for
+// such a field if it starts in that group. A Writer prevents this by joining a
+// device's consecutive groups, unless they are over 1 GB, differ in encoding, or
+// have texts too long for a page's header.
+func (w *Writer) LateField() string { return w.index.lateField }
 
 // Close writes the index, without which the file cannot be read, and deletes
 // any scratch files. It does not close the io.Writer.
@@ -172,6 +204,9 @@ func (w *Writer) Abort() (err error) {
 }
 
 func (w *Writer) finish() error {
+	if err := w.release(); err != nil {
+		return err
+	}
 	x, separator := &w.index, w.out.size
 	w.out.write([]byte{markerSeparator})
 	x.bloom = newBloomFilter(w.series)

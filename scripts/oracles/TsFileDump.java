@@ -13,7 +13,7 @@
 // that JSON lacks are "NaN", "Infinity" and "-Infinity".
 //
 // Apache's table query has a fault: a field that is all null in the first chunk that it reads of a
-// device comes back null in the later chunks too. A --since past that chunk shows the values.
+// device comes back null in the later chunks too. Our writer joins chunks so that none is like that.
 
 import java.io.*;
 import java.nio.charset.StandardCharsets;

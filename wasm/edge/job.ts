@@ -62,7 +62,7 @@ export class Job {
       return () => download(report, rejecting, this.#lease);
     } catch (error) {
       this.#store.free();
-      throw this.#upload.failure ?? this.#store.failure ?? (slot && outOfMemory(error, slot)) ?? error;
+      throw (slot && outOfMemory(error, slot)) ?? this.#upload.failure ?? this.#store.failure ?? error;
     } finally {
       engine?.stop();
       this.#lease.leave();

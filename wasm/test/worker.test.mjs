@@ -233,6 +233,19 @@ describe("the Worker without bindings", () => {
     await until(async () => (await (await worker.post("convert", inflating(20))).arrayBuffer()).byteLength > 20 * MiB);
   });
 
+  test("503 for a job that outgrows the spare slot, which then fits the main one", async () => {
+    const slow = worker.begin("convert", small);
+    const answered = once(slow, "response");
+    const status = async () => {
+      const response = await worker.post("convert?to=json", wide(5000));
+      return response.arrayBuffer().then(() => response.status);
+    };
+    await until(async () => (await status()) === 503);
+    slow.end();
+    assert.equal(await text((await answered)[0]), small);
+    assert.equal(await status(), 200);
+  });
+
   test("503 when the queue is full, and abandoned uploads give up their places", async () => {
     const uploads = Array.from({ length: 2 + 32 + 1 }, () => worker.begin("convert?to=tsv", small));
     const answers = uploads.map((upload) => new Promise((answered) => upload.on("response", answered)));

@@ -123,6 +123,8 @@ func timeHintOf(name string) timeHint {
 	switch whole := strings.Join(words, ""); {
 	case timeNames.has(whole):
 		return timeNamed
+	case whole == "t" && !strings.HasPrefix(name, "t"): // T is as often a temperature, and %T a transmittance
+		return timeAmong
 	case dateNames.has(whole):
 		return dateNamed
 	}

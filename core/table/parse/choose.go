@@ -38,7 +38,27 @@ func Choose(name string, e Evidence, t Target, c Conventions) (Spec, []table.Gue
 	case typed:
 		return spec, d.guesses, nil
 	}
-	return text, nil, nil
+	return text, d.whyText(), nil
+}
+
+// whyText explains a column that a reader would expect to have a type.
+func (d *decider) whyText() []table.Guess {
+	n, kind := &d.e.Counts, ""
+	d.guesses = nil
+	switch {
+	case n[values] == 0:
+	case d.e.saw(sawQuoted) && n[numbers] == n[values]:
+		d.guess("type", "is text, since its numbers are JSON strings")
+	case d.e.Odd == nil || d.c.Words == keepWords:
+	case n[numbers]*2 >= n[values]:
+		kind = "number"
+	case n[dates]*2 >= n[values]:
+		kind = "date"
+	}
+	if kind != "" {
+		d.guess("type", fmt.Sprintf("is text, since %q is not a %s", table.Excerpt(d.e.Odd), kind))
+	}
+	return d.guesses
 }
 
 func (d *decider) inferNumber(spec *Spec) bool {

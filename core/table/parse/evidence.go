@@ -19,6 +19,8 @@ type Evidence struct {
 	// TwoWayNumber and TwoWayDate are the lowest cells that read two ways.
 	TwoWayNumber string `json:",omitzero"`
 	TwoWayDate   string `json:",omitzero"`
+	// Odd is the start of the lowest cell that is no number, boolean or time.
+	Odd []byte `json:",omitzero"`
 }
 
 // The indexes of Counts.
@@ -110,6 +112,22 @@ func (e *Evidence) Merge(o Evidence) {
 	e.Places, e.ClockPlaces = max(e.Places, o.Places), max(e.ClockPlaces, o.ClockPlaces)
 	e.TwoWayNumber, e.TwoWayDate = lowest(e.TwoWayNumber, o.TwoWayNumber), lowest(e.TwoWayDate, o.TwoWayDate)
 	e.addWords(o.Words...)
+	if o.Odd != nil {
+		e.observeOdd(o.Odd)
+	}
+}
+
+func (e *Evidence) observeOdd(text []byte) {
+	const kept = 256 // more than a message shows
+	if e.Odd == nil || text[0] <= e.Odd[0] && string(text) < string(e.Odd) {
+		e.Odd = slices.Clone(text[:min(len(text), kept)])
+	}
+}
+
+// PointsMaySeparate reports whether the numbers have points, and read as well
+// if those separate thousands.
+func (e *Evidence) PointsMaySeparate() bool {
+	return e.Point&needsDouble != 0 && e.Comma&needsMark != 0 && e.Counts[onlyPoint]+e.Counts[onlyComma] == 0 && e.TwoWayNumber == ""
 }
 
 func (e *Evidence) saw(some sightings) bool { return e.Seen&some != 0 }

@@ -22,6 +22,8 @@ type number struct {
 const (
 	maxExactInt = 1 << 53
 	maxExponent = 9999
+	// minusSign is what typesetters, and spreadsheets in Sweden, put for a hyphen.
+	minusSign = "\u2212"
 )
 
 var powersOfTen = [...]float64{
@@ -31,7 +33,7 @@ var powersOfTen = [...]float64{
 // Int reads an optional sign and decimal digits that fit an int64.
 func Int(text []byte) (int64, bool) {
 	var n number
-	if !n.scan(text, '.') || n.decimal || n.groups != 0 {
+	if !n.scan(text, '.') || n.decimal || n.groups != 0 || text[0] == minusSign[0] {
 		return 0, false
 	}
 	v, why := n.scaled(0)
@@ -43,7 +45,7 @@ func Int(text []byte) (int64, bool) {
 // and Infinity.
 func Float(text []byte, bits int) (float64, bool) {
 	var n number
-	if !n.scan(text, '.') || n.groups != 0 {
+	if !n.scan(text, '.') || n.groups != 0 || text[0] == minusSign[0] {
 		return 0, false
 	}
 	return n.float(text, '.', bits)
@@ -54,6 +56,8 @@ func (n *number) scan(text []byte, mark byte) bool {
 	*n = number{}
 	if len(text) > 1 && (text[0] == '-' || text[0] == '+') {
 		n.sign, text = text[0], text[1:]
+	} else if len(text) > len(minusSign) && text[0] == minusSign[0] && string(text[:len(minusSign)]) == minusSign {
+		n.sign, text = '-', text[len(minusSign):]
 	}
 	var mantissa uint64
 	i, markAt := 0, -1
@@ -197,6 +201,9 @@ func (n *number) float(text []byte, mark byte, bits int) (float64, bool) {
 		}
 	}
 	plain := make([]byte, 0, 32)
+	if text[0] == minusSign[0] {
+		plain = append(plain, '-')
+	}
 	for _, b := range text {
 		if b == mark {
 			plain = append(plain, '.')

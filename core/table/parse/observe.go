@@ -52,7 +52,7 @@ func (o *observer) observe(text []byte, quoted bool) {
 		o.observeMoment(text)
 		return
 	}
-	if text[0] <= '9' && o.observeNumber(text) {
+	if (text[0] <= '9' || text[0] == minusSign[0]) && o.observeNumber(text) {
 		if quoted {
 			o.Seen |= sawQuoted
 		}
@@ -69,6 +69,8 @@ func (o *observer) observe(text []byte, quoted bool) {
 	} else if mayBeMoment(text) && o.moment.scan(text) {
 		o.observeMoment(text)
 		return
+	} else {
+		o.observeOdd(text)
 	}
 	if o.Seen&sawProse == 0 {
 		o.observeWord(text)

@@ -176,7 +176,7 @@ func (p *Parser) parseText(src *table.Column, b *table.Batch) {
 			suspect[null[0]] = true
 		}
 	}
-	for _, first := range []byte("0123456789+-., \t\xc2") {
+	for _, first := range []byte("0123456789+-., \t\xc2\xe2") {
 		suspect[first] = suspect[first] || p.spec.Guard == AnyNumber
 	}
 	shared := true
