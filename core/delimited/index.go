@@ -70,7 +70,7 @@ records:
 			}
 			slot, start, width = slot+stride, at+1, width+1
 		}
-		if at == pos || inner > 0 && r.layout.OneLine || slot < lastColumn && (inner > 0 || width == 1 && src.at(pos) <= ' ') {
+		if at == pos || inner > 0 && r.layout.OneLine || slot < lastColumn && (inner > 0 || width == 1) {
 			break
 		}
 		for slot < lastColumn {
