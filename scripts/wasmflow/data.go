@@ -8,10 +8,13 @@ const shortGap = 1024
 // joinData joins data segments across short gaps. Go's linker leaves out every
 // run of zeros, in up to 100,000 segments whose addresses do not compress and
 // which an engine copies one by one.
-func joinData(r *reader) []byte {
+func joinData(r *reader, keepLines bool) []byte {
 	var segments, header, joined []byte
 	count, end := 0, 0
 	flush := func() {
+		if !keepLines {
+			dropLines(joined)
+		}
 		if header != nil {
 			segments, count = appendSized(append(segments, header...), joined), count+1
 		}

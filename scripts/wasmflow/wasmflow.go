@@ -41,7 +41,7 @@
 // Two local changes ride along: moves.go does short copies and fills in line, and
 // scanners.go lets the routines that compare and search bytes take larger steps.
 // They use SIMD instructions, so the output needs an engine that has them.
-// data.go makes the module's initial memory smaller to send and quicker to load.
+// data.go and lines.go make the module's initial memory smaller to send and quicker to load.
 package wasmflow
 
 import (
@@ -70,7 +70,7 @@ const (
 var errMalformed = errors.New("wasmflow: the input is not a whole WebAssembly module")
 
 // Restructure rewrites a module as Go's linker wrote it, with or without names.
-// Unless keepNames is set, it drops the function names and other custom sections.
+// Unless keepNames is set, it drops line numbers, and the function names and other custom sections.
 func Restructure(module []byte, keepNames bool) ([]byte, Stats, error) {
 	sections, ok := bytes.CutPrefix(module, []byte(moduleHeader))
 	if !ok {
@@ -88,7 +88,7 @@ func Restructure(module []byte, keepNames bool) ([]byte, Stats, error) {
 		case sectionCode:
 			content, stats = restructureCode(&section, imports)
 		case sectionData:
-			content = joinData(&section)
+			content = joinData(&section, keepNames)
 		}
 		if r.failed || section.failed {
 			return nil, Stats{}, errMalformed

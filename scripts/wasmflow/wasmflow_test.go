@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -55,13 +56,21 @@ func TestFixture(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	named, _, err := Restructure(before, true)
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Run("prints the same", func(t *testing.T) {
 		want := runInNode(t, before)
 		if !strings.Contains(want, "\nscanning ") {
 			t.Fatalf("the fixture stopped early:\n%s", want)
 		}
-		if got := runInNode(t, after); got != want {
+		if got := runInNode(t, named); got != want {
 			t.Errorf("got:\n%s\nwant:\n%s", got, want)
+		}
+		want = regexp.MustCompile(`(?m)^(recovering .*)\[[\d ]+\]$`).ReplaceAllString(want, "$1[]")
+		if got := runInNode(t, after); got != want {
+			t.Errorf("without line numbers, got:\n%s\nwant:\n%s", got, want)
 		}
 	})
 	// This is the test that fails when a new Go changes the shape of its functions.
@@ -80,10 +89,6 @@ func TestFixture(t *testing.T) {
 		}
 	})
 	t.Run("names stay only on request", func(t *testing.T) {
-		named, _, err := Restructure(before, true)
-		if err != nil {
-			t.Fatal(err)
-		}
 		nameSection := []byte("\x04name\x01")
 		if !bytes.Contains(named, nameSection) || bytes.Contains(after, nameSection) {
 			t.Error("the name section does not follow keepNames")
