@@ -7,7 +7,7 @@ import { intakeSettled } from "./intake.ts";
 import { notify } from "./notice.ts";
 import { clearRun, fail, isRunning, type Job, type Run, run } from "./outcome.ts";
 import { Store } from "./store.ts";
-import { dataOf, type Item, optionsOf, type Work, work } from "./work.ts";
+import { dataOf, type Item, markUsed, optionsOf, type Work, work } from "./work.ts";
 
 /** Where results go. */
 export interface Delivery {
@@ -33,7 +33,7 @@ export async function convert(delivery: Delivery): Promise<void> {
       notify("Add a data file first: CSV, TSV, JSON or TsFile.");
       return run.set(undefined);
     }
-    for (const item of now.items) item.used = true;
+    markUsed(now);
     control.signal.addEventListener("abort", () => jobs.forEach(cancelJob));
     run.update({ jobs });
     await delivery.take(convertEach(jobs, await optionsFor(now, jobs, control.signal), delivery), now);

@@ -4,7 +4,7 @@ import { converter, warmFor } from "./engines.ts";
 import { notice, notify } from "./notice.ts";
 import { clearRun } from "./outcome.ts";
 import type { Configured } from "./types.ts";
-import { configsOf, dataOf, hasEdits, type Item, optionsOf, type Work, work } from "./work.ts";
+import { configsOf, hasEdits, type Item, optionsOf, type Work, work } from "./work.ts";
 
 export type Arrival = Pick<Item, "file" | "folder">;
 
@@ -17,12 +17,12 @@ export const intakeSettled = (): Promise<void> => taken;
 export const loose = (files: Iterable<File>): Arrival[] => [...files].map((file) => ({ file, folder: "" }));
 
 export function addFiles(arrivals: Arrival[] | Promise<Arrival[]>): void {
-  const { picks } = work.value;
+  const { format } = work.value;
   clearRun();
   notice.set(undefined);
   // Files show at once; a folder has to be listed first.
   const added = Array.isArray(arrivals) ? append(arrivals) : arrivals.then(append);
-  const mine = taken.catch(() => {}).then(async () => sort(await added, picks));
+  const mine = taken.catch(() => {}).then(async () => sort(await added, format));
   taken = mine;
   mine.catch((error) => {
     if (taken === mine) taken = Promise.resolve();
@@ -37,11 +37,19 @@ function append(arrivals: Arrival[]): Item[] {
   // A file that comes again has been mended. Used data is left to `afresh`.
   const kept = work.value.items.filter((item) => !paths.has(pathOf(item)) || (item.used && !item.kind));
   if (fresh.length === 0) notify("There are no files in that.");
-  work.update({ items: [...kept, ...fresh] });
+  work.update({ items: [...kept, ...fresh], format: likelyFormat(work.value, fresh) });
   return fresh;
 }
 
-async function sort(fresh: Item[], picks: number): Promise<void> {
+const areMended = (fresh: Item[]) => fresh.every((item) => item.file.name.includes(".rejected."));
+
+/** It goes by names, since a format that changed once the engine had looked could change under a click. */
+function likelyFormat(now: Work, fresh: Item[]): Format {
+  if (now.choice || areMended(fresh) || now.items.some((item) => !item.used)) return now.format;
+  return fresh.every((item) => /\.csv(\.gz)?$/i.test(item.file.name)) ? "tsv" : "csv";
+}
+
+async function sort(fresh: Item[], lastFormat: Format): Promise<void> {
   const asked = [...new Set([...work.value.items.filter((item) => item.kind !== undefined), ...fresh])];
   const files = asked.map((item) => item.file);
   warmFor(files);
@@ -57,34 +65,34 @@ async function sort(fresh: Item[], picks: number): Promise<void> {
     ...work.value,
     items: work.value.items.map((item) => ({ ...item, kind: kindOf.get(item.id) ?? item.kind })),
   };
-  const mended = fresh.every((item) => item.file.name.includes(".rejected."));
-  if (hasData && mended) now.items = now.items.filter((item) => item.kind || !item.used);
-  else if (hasData && now.items.some((item) => item.used)) now = afresh(now);
-  if (hasData && !mended && now.picks === 0 && configsOf(now).length === 0) now.format = likelyFormat(now);
+  if (hasData && areMended(fresh)) now.items = now.items.filter((item) => item.kind || !item.used);
+  else if (hasData && now.items.some((item) => item.used)) now = afresh(now, lastFormat);
   work.set(now);
-  if (configs.length === 0) return;
+  if (configs.length > 0) await takeFormat(now);
+}
 
-  const implied = await converter
+/** Takes the format that the configurations name, or offers it if the user has chosen another. */
+async function takeFormat(now: Work): Promise<void> {
+  const format = await converter
     .ask<Configured>("configure", [], { configs: optionsOf(now).configs })
     .then(({ recipe }) => recipe.output?.format)
     .catch(() => undefined);
-  if (implied && work.value.picks === picks) work.update({ format: implied });
+  if (!format || format === work.value.format) return;
+  const run = () => work.update({ format });
+  if (work.value.choice !== "fresh") run();
+  else notify("The configuration names another output format than you chose.", { label: "Use its format", run });
 }
 
 /** Settings made for the last data could quietly misread the next, so they are only offered. */
-function afresh(now: Work): Work {
+function afresh(now: Work, format: Format): Work {
   const configs = configsOf(now).filter((item) => item.used);
-  const { recipe, flags, format } = now;
+  const { recipe, flags } = now;
   if (configs.length > 0 || hasEdits(now)) {
     const restored = configs.map((item) => ({ ...item, used: false }));
     const run = () => work.update({ items: [...restored, ...work.value.items], recipe, flags, format });
     notify("The new data starts with fresh settings.", { label: "Use the last settings", run });
   }
   return { ...now, items: now.items.filter((item) => !item.used), recipe: {}, flags: {} };
-}
-
-function likelyFormat(now: Work): Format {
-  return /\.csv(\.gz)?$/i.test(dataOf(now)[0]?.file.name ?? "") ? "tsv" : "csv";
 }
 
 export function removeItem(id: number): void {
@@ -95,7 +103,7 @@ export function removeItem(id: number): void {
 export function startOver(): void {
   clearRun();
   notice.set(undefined);
-  work.update({ items: [], recipe: {}, flags: {}, picks: 0 });
+  work.update({ items: [], recipe: {}, flags: {}, choice: undefined });
 }
 
 export function addText(text: string): void {

@@ -44,7 +44,7 @@ export function openRecipe(config: Config): void {
   configure({ configs: [config] }).then((recipe) => {
     const now = work.value;
     const format = recipe.output?.format ?? now.format;
-    work.update({ items: dataOf(now), recipe, flags: {}, format, picks: now.picks + 1 });
+    work.update({ items: dataOf(now), recipe, flags: {}, format, choice: "fresh" });
   }, explain);
 }
 

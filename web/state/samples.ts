@@ -1,8 +1,8 @@
 /** Small made-up files that show each kind of job. */
 import type { Format } from "../../wasm/client/types.ts";
 import { converter } from "./engines.ts";
-import { addFiles, loose } from "./intake.ts";
-import { pickFormat } from "./work.ts";
+import { addFiles, intakeSettled, loose } from "./intake.ts";
+import { markUsed, pickFormat, work } from "./work.ts";
 
 export interface Sample {
   title: string;
@@ -111,7 +111,12 @@ export const SAMPLES: Sample[] = [
   },
 ];
 
+/** The user's own data replaces a sample, and does not join it as a batch. */
 export function openSample(sample: Sample): void {
   pickFormat(sample.to);
   addFiles(Promise.resolve(sample.files()).then(loose));
+  intakeSettled().then(
+    () => markUsed(work.value),
+    () => {}, // the intake has reported it
+  );
 }

@@ -4,7 +4,7 @@ import type { Client } from "../../wasm/client/client.ts";
 import { problemOf } from "../../wasm/client/error.ts";
 import type { Preview, Problem } from "../../wasm/client/types.ts";
 import { withViewer } from "./engines.ts";
-import { whenIdle } from "./outcome.ts";
+import { clearRun, problemOfRun, run, whenIdle } from "./outcome.ts";
 import { Store } from "./store.ts";
 import type { Catalog, Configured, Recipe } from "./types.ts";
 import { type Item, optionsOf, shownOf, type Work, work } from "./work.ts";
@@ -30,6 +30,7 @@ const YIELD_MS = 1500;
 export function followWork(): void {
   work.follow(async () => {
     const now = work.value;
+    if (problemOfRun(run.value)) clearRun(); // the change may have mended it
     if (now.items.length === 0) return view.set({ stale: false });
     if (!view.value.stale) view.update({ stale: true });
     if (now.items.some((item) => item.kind === undefined)) return;

@@ -25,8 +25,8 @@ export interface Work {
   /** What was set by a setting's name. It beats `recipe`. */
   flags: Record<string, string[]>;
   format: Format;
-  /** How often the user has picked a format. */
-  picks: number;
+  /** Whether the user chose the format. A choice beats configurations until a conversion has used it. */
+  choice?: "fresh" | "used";
   batch: Batch;
   oneHeader: boolean;
 }
@@ -36,7 +36,6 @@ export const work = new Store<Work>({
   recipe: {},
   flags: {},
   format: "csv",
-  picks: 0,
   batch: "zip",
   oneHeader: false,
 });
@@ -56,7 +55,13 @@ export function optionsOf(now: Work): Options {
 }
 
 export function pickFormat(format: Format): void {
-  work.update({ format, picks: work.value.picks + 1 });
+  work.update({ format, choice: "fresh" });
+}
+
+/** Lets the next data replace the work. Nothing that is drawn changes, so no follower is told. */
+export function markUsed(now: Work): void {
+  for (const item of now.items) item.used = true;
+  now.choice &&= "used";
 }
 
 /** Sets a flag to its values, or with none leaves it to the configurations and to detection. */

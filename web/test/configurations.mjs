@@ -66,13 +66,22 @@ test("configurations", async (t) => {
     assert.equal(await page.getByLabel("Role of Site").inputValue(), "tag");
   });
 
+  await t.test("a format that was chosen for this job beats a later configuration's", async () => {
+    await user.pick(page, [fixture("pumps.csv")]);
+    await user.format(page).selectOption("json");
+    await user.pick(page, [fixture("pumps.schema")]);
+    assert.equal((await user.convert(page)).name, "pumps.json");
+    await user.button(page, "Use its format").click();
+    assert.equal((await user.convert(page)).name, "pumps.tsfile");
+  });
+
   await t.test("a choice among converters is a question, and a fault has its line", async () => {
     const one = (name, field) =>
-      `geomesa.converters.${name} { type = delimited-text, fields = [{ name = v, transform = "${field}" }] }\n`;
+      `geomesa.converters.${name} { type = delimited-text, format = CSV, fields = [{ name = v, transform = "${field}" }] }\n`;
     await user.pick(page, { "a.csv": "1,2\n", "converter.conf": one("left", "$1") + one("right", "nothing($2)") });
     await user.format(page).selectOption("csv");
     await user.button(page, "right").click();
-    await page.getByText("In converter.conf, line 2").waitFor();
+    await page.locator(".failure", { hasText: /"nothing".*In converter\.conf, line 2/ }).waitFor();
     await user.button(page, "Undo my settings").click();
     await user.button(page, "left").click();
     assert.equal((await user.grid(page, "Output"))[1].at(-1), "1");

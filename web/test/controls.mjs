@@ -42,6 +42,10 @@ test("guesses are stated, and changed where they stand", async (t) => {
     await user.format(page).selectOption("tsfile");
     await user.clickConvert(page);
     await user.status(page, /^Needs an answer/);
+    await user.tab(page, "Settings");
+    await field(page, "Date order").selectOption("Month first");
+    await user.status(page, /^Ready/);
+    await user.button(page, "Reset").click();
     await user.button(page, "03/04/2026 is 3 April 2026").click();
     assert.equal((await user.grid(page, "Output"))[1][0], "2026-04-03T00:00:00.000Z");
     assert.equal((await user.convert(page)).name, "days.tsfile");

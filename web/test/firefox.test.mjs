@@ -31,7 +31,7 @@ test("Firefox previews, converts and downloads", { skip: !executablePath && "Fir
     await (await page.$("input[type=file]")).uploadFile(...paths);
     await page.waitForSelector(".workspace[aria-busy=false] table[aria-label=Output]");
     await page.click("#convert");
-    await page.waitForSelector("[role=status]:is(.done, .failed)");
+    await page.waitForSelector("[role=status]:is(.done, .warned, .failed)");
     assert.match((await texts("[role=status]"))[0], /^Done/);
     return join(downloads, name);
   };

@@ -42,6 +42,7 @@ test("a drop and a click made before the engine has loaded are carried out", asy
   const prepare = (page) => page.route("**/*.wasm", (route) => held.then(() => route.continue()));
   const page = await user.open(t, { prepare });
   await user.drop(page, { "a.csv": "a,b\n1,2\n" });
+  assert.equal(await user.format(page).inputValue(), "tsv");
   await user.format(page).selectOption("json");
   await user.clickConvert(page);
   await user.status(page, /^Converting/);
@@ -78,6 +79,13 @@ test("every sample converts", async (t) => {
     assert.equal((await user.convert(page)).name, result);
     await user.button(page, "Start over").click();
   }
+
+  await t.test("and the user's own data replaces one", async () => {
+    await user.button(page, /^Apply a configuration/).click();
+    await user.grid(page, "Output");
+    await user.pick(page, { "a.csv": "a,b\n1,2\n" });
+    assert.equal((await user.convert(page, "tsv")).text, "a\tb\n1\t2\n");
+  });
 });
 
 const corpus = join(user.root, "../shared/corpus");

@@ -67,8 +67,8 @@ export const STATES = {
     await status(page, /^Failed/);
   },
   async batch(page) {
-    await sample(page, "Run a batch");
-    await pick(page, { "report.pdf": "%PDF-1.7\n\0\0" });
+    const files = { "january.csv": readings(100), "february.csv": readings(200), "report.pdf": "%PDF-1.7\n\0\0" };
+    await afresh(page, () => pick(page, files));
     await clickConvert(page);
     await status(page, /^Incomplete/);
   },

@@ -2,7 +2,7 @@ import type { Format } from "../../wasm/client/types.ts";
 import { downloads } from "../io/downloads.ts";
 import { canSave, loneName, saveStraight } from "../io/save.ts";
 import { convert } from "../state/convert.ts";
-import { type Run, run, totalOf } from "../state/outcome.ts";
+import { problemOfRun, type Run, run, totalOf } from "../state/outcome.ts";
 import { useStore } from "../state/store.ts";
 import { view } from "../state/view.ts";
 import { dataOf, pickFormat, type Work, work } from "../state/work.ts";
@@ -26,11 +26,10 @@ export function ActionBar() {
   const lone = loneName(now, useStore(view));
   const running = last?.stage === "running";
   const hasData = dataOf(now).length > 0;
-  const tone = last?.stage === "done" && totalOf(last, (report) => report.rowsRejected) > 0 ? "warned" : last?.stage;
   return (
     <section class="action-bar" aria-label="Actions">
       {running && <progress aria-label="Progress" max={100} value={last.percent} />}
-      <p role="status" class={tone}>
+      <p role="status" class={last && toneOf(last)}>
         {last ? describeRun(last) : describeWork(now)}
       </p>
       <div class="format">
@@ -64,6 +63,11 @@ export function ActionBar() {
       </button>
     </section>
   );
+}
+
+function toneOf(last: Run): string {
+  const rejected = last.stage === "done" && totalOf(last, (report) => report.rowsRejected) > 0;
+  return rejected || problemOfRun(last)?.kind === "question" ? "warned" : last.stage;
 }
 
 function describeWork(now: Work): string {

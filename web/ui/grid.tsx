@@ -40,13 +40,14 @@ export function GridView({ title, detail, grid, typed }: Props) {
   );
 }
 
+const headingOf = ({ label }: Grid["columns"][number]) => (label.trim() ? label : "(no name)");
 const typeOf = ({ type, role }: Grid["columns"][number]) => (role ? `${role} · ${type}` : type);
 
 /** Returns where each column starts, and last where the table ends. */
 function edgesOf({ columns, rows }: Grid, typed: boolean): number[] {
   const edges = [0];
   columns.forEach((column, i) => {
-    let longest = column.label;
+    let longest = headingOf(column);
     for (const row of rows) if ((row[i]?.length ?? 0) > longest.length) longest = row[i] as string;
     const length = Math.max(longest.replace(WIDE, "..").length, typed ? typeOf(column).length * 0.85 : 0, 4);
     edges.push((edges[i] as number) + Math.ceil(Math.min(length, LONGEST) * CHARACTER + PADDING));
@@ -80,7 +81,7 @@ function drawTable(title: string, { columns, rows }: Grid, typed: boolean, edges
                 style={{ width: `${edge(i + 1) - edge(i)}px` }}
               >
                 <span class={column.label.trim() ? "name" : "name absent"} title={column.label}>
-                  {column.label.trim() ? column.label : "(no name)"}
+                  {headingOf(column)}
                 </span>
                 {typed && <span class={`type ${column.role ?? ""}`}>{typeOf(column)}</span>}
               </th>

@@ -38,7 +38,7 @@ export function Plot({ chart, range, onZoom }: { chart: Chart; range?: Range; on
     const colour = (name: string) => () => getComputedStyle(element).getPropertyValue(name);
     const rule = { stroke: colour("--line"), width: 1 };
     const axis = { stroke: colour("--muted"), grid: rule, ticks: rule };
-    const line = { stroke: colour("--accent"), width: 1.5, value: (_: uPlot, value: number | null) => value ?? "–" };
+    const line = { stroke: colour("--accent"), width: 1.5, value: (_: uPlot, value: number | null) => value ?? "--" };
     const stored = { space: 130, values: (_: uPlot, ticks: number[]) => ticks.map(String) };
     const plot = new uPlot(
       {

@@ -1,3 +1,4 @@
+import type { Problem } from "../../wasm/client/types.ts";
 import { problemOfRun, run } from "../state/outcome.ts";
 import { useStore } from "../state/store.ts";
 import { view } from "../state/view.ts";
@@ -11,12 +12,17 @@ import { count } from "./words.ts";
 export function PreviewPanel() {
   const { stale, item, preview, problem } = useStore(view);
   const { format } = useStore(work);
-  const told = problemOfRun(useStore(run))?.message === problem?.message;
-  const rejected = problem ? [] : (preview?.problems ?? []);
+  const last = useStore(run);
+  const told = problemOfRun(last)?.message === problem?.message;
+  const reported = last?.jobs.flatMap((job) => job.state.value.report?.problems ?? []) ?? [];
+  const isNews = ({ file, line, message }: Problem) =>
+    !reported.some((one) => one.file === file && one.line === line && one.message === message);
+  const rejected = !problem && preview?.problems.some(isNews) ? preview.problems : [];
   const typed = format === "tsfile" || format.startsWith("json") || preview?.recipe.input?.format === "tsfile";
   return (
     <div class="preview">
       {problem && !told && <ProblemBox problem={problem} provisional={preview?.provisional} />}
+      {problem && told && !preview && <p class="empty">No rows to show.</p>}
       {!problem && !preview && (
         <p class="empty">
           {stale || item ? "Reading the first rows…" : "Now add the data that this configuration is for."}

@@ -150,7 +150,8 @@ function SettingRow({ setting, values, guesses, helped, onValues }: RowProps) {
           onValue={onValue}
           lines={setting.repeats}
           placeholder={
-            automatic || (/[=,]/.test(setting.placeholder ?? "") ? setting.placeholder?.toLowerCase() : "Not set")
+            automatic ||
+            (/[=,]/.test(setting.placeholder ?? "") ? `Such as ${setting.placeholder?.toLowerCase()}` : "Not set")
           }
         />
       )}
