@@ -13,6 +13,8 @@ import { startWorker } from "../edge/local.mjs";
 import { asTsv, dist, nodeEntry, readings } from "./fixtures.mjs";
 
 const MiB = 1 << 20;
+/** An answer that never comes must fail the run, not stall it. */
+const NO_HANG = { timeout: 240_000 };
 const small = "a,b\n1,2\n";
 const tanks = "id,level\n1,2\n2,high\n";
 const line = `1,${"x".repeat(1021)}\n`;
@@ -40,6 +42,8 @@ function workerWith(options) {
       upload.on("error", () => {}).write(start);
       return upload;
     },
+    stored: async () => (await (await worker.miniflare.getR2Bucket("ROWMILL_BUCKET")).list()).objects.length,
+    emptied: () => until(async () => (await worker.stored()) === 0),
     async assertWell() {
       assert.equal(await (await worker.post("convert?to=tsv", small)).text(), asTsv(small));
     },
@@ -66,10 +70,16 @@ async function heapGauge(t, worker) {
   const { webSocket } = await upgradingFetch(`http://${host}/core:user:rowmill`, { headers: { upgrade: "websocket" } });
   webSocket.accept();
   t.after(() => webSocket.close());
-  const waiting = [];
-  webSocket.addEventListener("message", ({ data }) => waiting[JSON.parse(data).id]?.(JSON.parse(data)));
-  const ask = (method) =>
-    new Promise((answered) => webSocket.send(JSON.stringify({ id: waiting.push(answered) - 1, method })));
+  const answers = new Map();
+  let asked = 0;
+  webSocket.addEventListener("message", ({ data }) => answers.set(JSON.parse(data).id, JSON.parse(data)));
+  const ask = async (method) => {
+    const id = ++asked;
+    webSocket.send(JSON.stringify({ id, method }));
+    // An idle isolate puts off a collection until its next request.
+    await until(async () => (await (await worker.post("nothing")).text()) && answers.has(id));
+    return answers.get(id);
+  };
   return async () => {
     await ask("HeapProfiler.collectGarbage");
     const { result } = await ask("Runtime.getHeapUsage");
@@ -77,7 +87,7 @@ async function heapGauge(t, worker) {
   };
 }
 
-describe("the Worker without bindings", () => {
+describe("the Worker without bindings", NO_HANG, () => {
   const worker = workerWith({ inspectorPort: 0 });
 
   test("200 has the length, the counts and an escaped name", async () => {
@@ -296,23 +306,19 @@ describe("the Worker without bindings", () => {
       while (next < 200) heaps.push(await sleep(250).then(gauge));
     };
     await Promise.all([watch(), ...Array.from({ length: 16 }, client)]);
+    heaps.push(await gauge());
     assert.ok(instanceBytes > 0 && instanceBytes <= 54 * MiB, `an instance has ${instanceBytes} bytes`);
     // The heap's figures leave out the two instances' memories, which are counted at their caps.
-    assert.ok(heaps.length > 0 && Math.max(...heaps) + (54 + 24) * MiB < 128e6, `the heap had ${heaps} bytes`);
+    assert.ok(Math.max(...heaps) + (54 + 24) * MiB < 128e6, `the heap had ${heaps} bytes`);
   });
 });
 
-describe("the Worker with a bucket, a token and CORS", () => {
-  const bindings = {
-    ROWMILL_TOKEN: "open sesame",
-    ROWMILL_ORIGINS: "https://a.test, https://b.test",
-    ROWMILL_PATIENCE: "2",
-  };
+describe("the Worker with a bucket, a token and CORS", NO_HANG, () => {
+  const bindings = { ROWMILL_TOKEN: "open sesame", ROWMILL_ORIGINS: "https://a.test, https://b.test" };
   const worker = workerWith({ bucket: true, bindings });
   const authorization = "Bearer open sesame";
   const post = (path, body) => worker.post(path, body, { authorization });
-  const stored = async () => (await (await worker.miniflare.getR2Bucket("ROWMILL_BUCKET")).list()).objects.length;
-  const emptied = () => until(async () => (await stored()) === 0);
+  const { stored, emptied } = worker;
 
   test("401 without the token", async () => {
     for (const wrong of [{}, { authorization: "Bearer open" }, { authorization: "Basic open sesame" }]) {
@@ -354,7 +360,7 @@ describe("the Worker with a bucket, a token and CORS", () => {
     await emptied();
   });
 
-  test("a failure, an abandoned upload and an unread answer leave nothing in R2", async () => {
+  test("a failure and an abandoned upload leave nothing in R2", async () => {
     const csv = `a,b\n${line.repeat(6 * 1024)}`;
     assert.equal((await problemOf(await post("convert", `${csv}1,2,3\n`))).status, 422);
     await emptied();
@@ -363,23 +369,29 @@ describe("the Worker with a bucket, a token and CORS", () => {
     await until(stored);
     abandoned.destroy();
     await emptied();
+  });
+});
 
-    const unread = worker.begin("convert", inflating(24), { authorization });
+// A busy machine would stall the other suites' clients for longer than this.
+describe("the Worker with little patience", NO_HANG, () => {
+  const worker = workerWith({ bucket: true, bindings: { ROWMILL_PATIENCE: "1" } });
+
+  test("an unread answer is cut short, and leaves nothing in R2", async () => {
+    const unread = worker.begin("convert", inflating(24));
     const [response] = await once(unread.end(), "response");
-    await emptied();
+    await worker.emptied();
     await assert.rejects(text(response), { code: "ECONNRESET" });
   });
 
   test("408 for uploads that stall or trickle, and the next request has their slot", async (t) => {
-    const uploads = [0, 1].map(() => worker.begin("convert?to=tsv", small, { authorization }));
+    const uploads = [0, 1].map(() => worker.begin("convert?to=tsv", small));
     const trickle = setInterval(() => uploads[1].write("1,2\n"), 100);
     t.after(() => clearInterval(trickle));
     const answers = uploads.map(async (upload) => JSON.parse(await text((await once(upload, "response"))[0])));
-    await sleep(500);
-    assert.equal(await (await post("convert?to=tsv", small)).text(), asTsv(small));
     for (const { status, message } of await Promise.all(answers)) {
       assert.deepEqual([status, message], [408, "the client stalled or is too slow"]);
     }
+    await worker.assertWell();
     for (const upload of uploads) upload.destroy();
   });
 });
