@@ -77,6 +77,13 @@ test("an engine that cannot be loaded is reported, and tried again", async (t) =
   assert.equal((await user.convert(page)).text, "a\tb\n1\t2\n");
 });
 
+test("the page starts in a browser whose language is no valid tag", async (t) => {
+  const posix = () => Object.defineProperty(Navigator.prototype, "language", { get: () => "C" });
+  const page = await user.open(t, { prepare: (page) => page.addInitScript(posix) });
+  await user.pick(page, { "a.csv": "a,b\n1,2\n" });
+  assert.equal((await user.convert(page)).text, "a\tb\n1\t2\n");
+});
+
 test("staged data goes after use and after a crash, but never from under a job or a download", async (t) => {
   const first = await user.open(t, { prepare: (page) => page.clock.install() });
   const context = first.context();

@@ -1,3 +1,4 @@
+import "./valid-language.ts";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import type { Chart } from "../state/types.ts";
