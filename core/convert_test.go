@@ -219,6 +219,39 @@ func TestConvert(t *testing.T) {
 				"!! a.txt:3: no converter's predicate holds for the line; add a converter for such lines\n" +
 				"!! a.txt:4:2: the quote that opens on line 4 never closes (column \"column_2\"); close the quote, and double any quote inside the value\n",
 		},
+		{"a line of spaces is blank", nil, []string{"a.csv", "id,n\na,1\n  \nb,2\n \n"}, "== a.csv\nid,n\na,1\nb,2\n"},
+		{"but is a value in one column", []string{"delimiter="}, []string{"a.csv", "id\na\n  \nb\n"}, "== a.csv\nid\na\n  \nb\n"},
+		{"a code fence is skipped", nil, []string{"a.md", "```csv\nid,n\na,1\nb,2\n```\n"}, "== a.csv\nid,n\na,1\nb,2\n"},
+		{
+			"a comment above JSON", nil, []string{"a.json", "\n// export\n[{\"n\":1}]\n"},
+			`error: a.json:2: "// export" stands above the JSON records, and is not JSON; remove comments and code fences`,
+		},
+		{
+			"a code fence around JSON", nil, []string{"a.json", "```json\n{\"n\":1}\n```\n"},
+			"error: a.json:1: \"```json\" stands above the JSON records, and is not JSON; remove comments and code fences",
+		},
+		{"a typeset minus", []string{"to=jsonl"}, []string{"a.csv", "n,x\n\u22127,\u22120.5\n2,1\n"}, "== a.jsonl\n{\"n\":-7,\"x\":-0.5}\n{\"n\":2,\"x\":1.0}\n"},
+		{"empty rows are blank in JSON", []string{"to=jsonl"}, []string{"a.csv", "id,n\na,1\n,\nb,2\n"}, "== a.jsonl\n{\"id\":\"a\",\"n\":1}\n{\"id\":\"b\",\"n\":2}\n"},
+		{"but stay in delimited text", nil, []string{"a.csv", "id,n\na,1\n,\nb,2\n"}, "== a.csv\nid,n\na,1\n,\nb,2\n"},
+		{
+			"points beside decimal commas", []string{"to=jsonl"}, []string{"a.csv", "n;x\n1.234;0,5\n2.500;1,5\n"},
+			`error: a.csv: the points may separate thousands, since "x" has decimal commas (column "n"); ` +
+				"set --decimal to comma or, if only this column has decimal points, give it the type double with --type",
+		},
+		{"the answer for one column", []string{"to=jsonl", "type=n=double"}, []string{"a.csv", "n;x\n1.234;0,5\n"}, "== a.jsonl\n{\"n\":1.234,\"x\":0.5}\n"},
+		{
+			"a question names its file and line", []string{"to=jsonl"}, []string{"a.csv", "id,day\na,01/01/2026\n", "b.csv", "id,day\n\"b\nb\",02/02/2026\nc, 03/04/2026\n"},
+			`error: b.csv:4: "03/04/2026" may have the day or the month first (column "day"); set --date-order to dmy or mdy`,
+		},
+		{
+			"so does one about JSON", []string{"type=day=date"}, []string{"a.jsonl", "{\"a\":1}\n{\"day\":\"03/04/2026\"}\n"},
+			`error: a.jsonl:2: "03/04/2026" may have the day or the month first (column "day"); set --date-order to dmy or mdy`,
+		},
+		{
+			"an attribute named id", []string{"typed-header=true"},
+			[]string{"s.conf", "id:Integer", "c.conf", `{ type = delimited-text, format = CSV, id-field = "$1", options.validators = [], fields = [{ name = id, transform = "$2::int" }] }`, "a.csv", "a,7\n"},
+			"== a.csv\nid,id:Integer\na,7\n",
+		},
 		{"a name stays in its folder", nil, []string{`..\..\con.x.csv`, "a,b\n1,2\n"}, "== _con.x.csv\na,b\n1,2\n"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,12 +31,13 @@ func (p *planner) chooseRoles() (*block.TsFile, error) {
 	}
 	if p.tsfile.Tags == nil {
 		p.tsfile.Tags = p.guessTags(index, chosen)
-		text := "No column is a tag: each time occurs once."
+		text := "No column is a tag."
 		if len(p.tsfile.Tags) > 0 {
 			text = "The tags, which tell devices apart, are " + strings.Join(p.tsfile.Tags, ", ") + "."
 		}
 		p.guesses = append(p.guesses, table.Guess{Setting: "tags", Text: text})
 	}
+	p.addConstantTags()
 	text, err := parse.ParseSpec("string")
 	if err != nil {
 		return nil, err
@@ -56,6 +58,15 @@ func (p *planner) chooseRoles() (*block.TsFile, error) {
 		chosen.Source.Tags = append(chosen.Source.Tags, i)
 	}
 	return chosen, nil
+}
+
+// addConstantTags puts those that the tags do not list before them.
+func (p *planner) addConstantTags() {
+	unlisted := slices.DeleteFunc(slices.Sorted(maps.Keys(p.tsfile.ConstantTags)), func(name string) bool { return slices.Contains(p.tsfile.Tags, name) })
+	if len(unlisted) > 0 {
+		p.tsfile.Tags = append(unlisted, p.tsfile.Tags...)
+		p.guesses = append(p.guesses, table.Guess{Setting: "tags", Text: "The constant tags come first: " + strings.Join(unlisted, ", ") + "."})
+	}
 }
 
 // namesNoPaths reports that the header only looks like that of an export by
@@ -164,6 +175,9 @@ func (p *planner) finishTsFile(in *input, plan *block.Plan, chosen block.TsFile)
 		return nil
 	}
 	_, guesses, err := series.NewLayout(source, p.tsfile)
-	p.guesses = append(p.guesses, guesses...)
+	for _, guess := range guesses { // the layout words them as clauses
+		guess.Text = strings.ToUpper(guess.Text[:1]) + guess.Text[1:] + "."
+		p.guesses = append(p.guesses, guess)
+	}
 	return err
 }

@@ -68,6 +68,9 @@ func (p *planner) plan() error {
 		err := p.settle()
 		open, ok := errors.AsType[unsettled](err)
 		if !ok || p.quick || p.covers(open.goal) {
+			if problem, ok := errors.AsType[*Problem](err); ok {
+				return cmp.Or(p.place(problem), err)
+			}
 			return err
 		}
 		if err := p.surveyAll(open.goal, nil); err != nil {

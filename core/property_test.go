@@ -136,3 +136,22 @@ func FuzzConvert(f *testing.F) {
 		}
 	})
 }
+
+func TestBlocksThatSwellLoseNoRow(t *testing.T) {
+	const keys = 2500 // so that one block has more cells than a Result may
+	var text strings.Builder
+	for i := range keys {
+		fmt.Fprintf(&text, "{\"k%04d\":1}\n", i)
+	}
+	for _, w := range []way{{}, {stream: true, remote: true}} {
+		lines := strings.Split(runJob(t.Context(), t, jobOf(t, w, nil, "a.jsonl", text.String())).files["a.csv"], "\n")
+		if len(lines) != keys+2 {
+			t.Fatalf("%+v: %d lines", w, len(lines))
+		}
+		for i, line := range lines[1 : keys+1] {
+			if line != strings.Repeat(",", i)+"1"+strings.Repeat(",", keys-1-i) {
+				t.Fatalf("%+v: row %d has its value at %d", w, i, strings.Index(line, "1"))
+			}
+		}
+	}
+}

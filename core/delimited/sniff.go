@@ -37,7 +37,11 @@ func Sniff(head []byte, whole bool, in recipe.Input) (recipe.Input, []table.Gues
 
 	t := s.findDialect()
 	out := t.settings
-	s.tellDialect(out)
+	if len(t.rows) > 0 {
+		s.tellDialect(out)
+	} else if whole {
+		s.guess("", "The file has no rows.")
+	}
 	if t.top > 0 {
 		s.tellTitles(t.rows[:t.top])
 	}
@@ -58,9 +62,11 @@ func Sniff(head []byte, whole bool, in recipe.Input) (recipe.Input, []table.Gues
 	rows := t.rows[t.top:]
 	if in.Header == nil {
 		out.Header = new(startsWithNames(rows))
-		if *out.Header {
+		switch {
+		case len(rows) == 0:
+		case *out.Header:
 			s.guess("header", "The first row names the columns.")
-		} else {
+		default:
 			s.guess("header", "The first row is data, so the columns have no names.")
 		}
 	}

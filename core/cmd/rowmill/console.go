@@ -36,10 +36,11 @@ func (c *console) say(format string, args ...any) {
 	fmt.Fprintln(os.Stderr, strings.Map(visible, fmt.Sprintf(format, args...)))
 }
 
-// explain is a Problem in one line, with its value if the message lacks it.
+// explain is a Problem in one line, with its value if the message lacks it. A
+// Question shows its value in its own way.
 func explain(p *table.Problem) string {
 	shown := *p
-	if quoted := strconv.Quote(p.Value); p.Value != "" && !strings.Contains(p.Message, p.Value) && !strings.Contains(p.Message, quoted) {
+	if quoted := strconv.Quote(p.Value); p.Value != "" && p.Kind != table.Question && !strings.Contains(p.Message, p.Value) && !strings.Contains(p.Message, quoted) {
 		shown.Message += ": " + quoted
 	}
 	return shown.Error()
@@ -105,7 +106,7 @@ func (c *console) account(done *conversion, report *core.Report, inBatch bool) {
 	c.noteOnce(done.job.Notes)
 	c.notes(prefix, report.Guesses)
 	if report.RowsRejected == 0 && done.rejects.kind == aFile && exists(done.rejects) {
-		c.notes("", []table.Guess{{Text: "no row was rejected, so the earlier " + done.rejects.path + " is left as it is"}})
+		c.notes("", []table.Guess{{Text: "No row was rejected, so the earlier " + done.rejects.path + " is left as it is."}})
 	}
 	if !c.quiet {
 		shown := report.Problems[:min(len(report.Problems), mostShown)]

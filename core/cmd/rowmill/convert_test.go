@@ -97,6 +97,7 @@ func TestPlacesOfResults(t *testing.T) {
 			stdout: "-rw-------\n", changes: files{"old.tsv": pumpsTSV}},
 		{name: "a read-only file is not", line: "chmod 444 old.tsv; rowmill convert -q a.csv -o old.tsv",
 			status: exitFailed, stderr: "rowmill: cannot write old.tsv: permission denied\n"},
+		{name: "a folder whose name is not UTF-8", line: `d=$(printf 'caf\351'); mkdir $d || exit 0; rowmill convert -q a.csv -o $d/ && cmp a.csv $d/a.csv && rm -r $d`},
 		{name: "links are followed", line: "rowmill convert -q a.csv -o link.tsv", changes: files{"deep/real.tsv": pumpsTSV}},
 		{name: "the parent of a linked folder", line: "cd jump; rowmill convert -q ../../a.csv -o ../b.tsv", changes: files{"deep/b.tsv": pumpsTSV}},
 		{name: "a missing folder", line: "rowmill convert a.csv -o no/b.tsv", status: exitFailed, stderr: "rowmill: cannot write no/b.tsv: no such file or directory\n"},
@@ -175,7 +176,7 @@ func TestRejectedRows(t *testing.T) {
 		{name: "not over the output", line: "rowmill convert -q in/a.csv -o a.rejected.csv", status: exitRejected,
 			stderr: "in/a.csv: 3 rows written to a.rejected.csv; 1 rejected to a-2.rejected.csv\n", changes: files{"a.rejected.csv": damagedGood, "a-2.rejected.csv": damagedRejects}},
 		{name: "none", line: "rowmill convert good.csv --rejects old", stdout: pumps,
-			stderr: layoutNotes + "note: no row was rejected, so the earlier old is left as it is\ngood.csv: 2 rows written to standard output\n"},
+			stderr: layoutNotes + "note: No row was rejected, so the earlier old is left as it is.\ngood.csv: 2 rows written to standard output\n"},
 		{name: "standard input stops", line: "cat in/a.csv | rowmill convert -o old", status: exitFailed, stderr: "rowmill: stdin" + tooLong + hint},
 		{name: "told to stop", line: "rowmill convert in/a.csv --on-error stop -o new/folder/", status: exitFailed, stderr: "rowmill: in/a.csv" + tooLong},
 	})
@@ -204,11 +205,12 @@ func TestSeveralInputs(t *testing.T) {
 func TestMessages(t *testing.T) {
 	play(t, files{"t.csv": "time,level\n2024-07-01 12:00:00,1\n"}, []scenario{
 		{name: "a question", given: files{"a.csv": "time,level\n03/04/2026,1\n"}, line: "rowmill convert a.csv -o a.tsfile", status: exitFailed,
-			stderr: `rowmill: "03/04/2026" may have the day or the month first (column "time"); set --date-order to dmy or mdy
+			stderr: `rowmill: a.csv:2: "03/04/2026" may have the day or the month first (column "time"); set --date-order to dmy or mdy
 Add one of these:
   --date-order dmy  03/04/2026 is 3 April 2026
   --date-order mdy  03/04/2026 is 4 March 2026
 `},
+		{name: "an empty file", given: files{"a.csv": ""}, line: "rowmill convert a.csv", stderr: "note: The file has no rows.\na.csv: 0 rows written to standard output\n"},
 		{name: "a faulty configuration is no wrong usage", given: files{"c.json": `{"delimiter": "ab"}`}, line: "rowmill convert --config c.json", status: exitFailed,
 			stderr: `rowmill: c.json:1: delimiter: "ab" is not one character` + "\n"},
 		{name: "control characters", given: files{"\x1b[2J\u009b\n.csv": pumps}, line: "rowmill convert *.csv", stdout: pumps,
@@ -220,7 +222,7 @@ Add one of these:
 			stdout: "    \"zone\": \"Asia/Tokyo\"\n    \"zone\": \"Europe/Oslo\"\n    \"zone\": \"UTC\"\n    \"zone\": \"Local\"\n"},
 		{name: "a zone without a name", line: "TZ=EST rowmill convert -q t.csv -o t.tsfile", changes: files{"t.tsfile": "TsFile of time,level\n1719853200000,1\n"}},
 		{name: "a zone that is not understood", line: "TZ=JST-9 rowmill convert t.csv -o t.tsfile", status: exitFailed,
-			stderr: `rowmill: the times name no zone (column "time"); set --zone to UTC, a name such as Europe/Berlin or an offset such as +08:00
+			stderr: `rowmill: t.csv: the times name no zone (column "time"); set --zone to UTC, a name such as Europe/Berlin or an offset such as +08:00
 Add one of these:
   --zone UTC  the times are in UTC
 `},

@@ -132,7 +132,7 @@ func (o *apacheOptions) translate() (notes []table.Guess, err error) {
 		return nil, usageError{recipe.Unknown("format", o.format, []string{"csv"})}
 	}
 	if o.blockSize != "" {
-		notes = append(notes, table.Guess{Text: "--block_size has no effect: each input gives one file, in bounded memory"})
+		notes = append(notes, table.Guess{Text: "--block_size has no effect: each input gives one file, in bounded memory."})
 	}
 	if o.flags = [][2]string{{"to", "tsfile"}}; o.schema != "" {
 		o.configs = []string{o.schema}
@@ -143,7 +143,7 @@ func (o *apacheOptions) translate() (notes []table.Guess, err error) {
 		{"table_name", "table", o.tableName}, {"time_precision", "precision", o.timePrecision}, {"separator", "delimiter", o.separator},
 	} {
 		if auto.value != "" && o.schema != "" {
-			notes = append(notes, table.Guess{Text: "--" + auto.name + " has no effect beside a schema"})
+			notes = append(notes, table.Guess{Text: "--" + auto.name + " has no effect beside a schema."})
 		} else if auto.value != "" {
 			if err := new(recipe.Recipe).Set(auto.setting, auto.value); err != nil {
 				return nil, usage("", "--%s%s", auto.name, strings.TrimPrefix(err.Error(), auto.setting))

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/hack-pad/hackpadfs"
-	osfs "github.com/hack-pad/hackpadfs/os"
 )
 
 // temporaries knows every file and folder that must not outlive its job.
@@ -92,7 +91,7 @@ func (f *tempFS) OpenFile(name string, flag int, perm hackpadfs.FileMode) (_ hac
 		}
 		t.folders = append(t.folders, t.private)
 	}
-	file, err := openThroughFS(f.path(name), flag, perm)
+	file, err := os.OpenFile(f.path(name), flag, perm) // hackpadfs's os refuses a path that is not UTF-8
 	if err != nil {
 		return nil, cannot(f.action, err)
 	}
@@ -108,18 +107,6 @@ func (f *tempFS) Remove(name string) error {
 	defer f.temps.Unlock()
 	delete(f.temps.files, f.path(name))
 	return os.Remove(f.path(name))
-}
-
-func openThroughFS(path string, flag int, perm hackpadfs.FileMode) (hackpadfs.File, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	volume, err := osfs.NewFS().SubVolume(filepath.VolumeName(path))
-	if err != nil {
-		return nil, err
-	}
-	return hackpadfs.OpenFile(volume, filepath.ToSlash(path[len(filepath.VolumeName(path))+1:]), flag, perm)
 }
 
 // tempFile says where a write failed, since two disks may be in use.

@@ -113,6 +113,7 @@ func (d *decider) epoch(spec *TimeSpec) string {
 		d.askEpoch("only some of the times have the ten digits of seconds since 1970", table.Seconds, table.Millis)
 	case !rare(n[fractions]):
 		d.askEpoch("the times are numbers with fractions, in an unknown unit", table.Seconds, table.Millis)
+		d.question.Remedy += "; if they are a spreadsheet's day numbers, save them as dates"
 	case !rare(n[manyDigits]) && !d.e.digitsSuit(spec.Precision):
 		d.askEpoch("the times have too many digits to be milliseconds since 1970", table.Micros, table.Nanos)
 	}

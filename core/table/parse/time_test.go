@@ -67,7 +67,8 @@ func TestTimeColumn(t *testing.T) {
 		{"sixteen digits in their precision", "1767225600000001", settings{Precision: "us"}, "1767225600000001"},
 		{"stated microseconds", "1767225600001000", settings{Epoch: "us"}, "1767225600001"},
 		{"stated microseconds that are finer", "1767225600000001", settings{Epoch: "us"}, finer},
-		{"elapsed time", "0|0.5|1.5", settings{}, `the times are numbers with fractions, in an unknown unit (column "c"); set --epoch to s or ms or raw`},
+		{"elapsed time", "0|0.5|1.5", settings{}, `the times are numbers with fractions, in an unknown unit (column "c"); set --epoch to s or ms or raw; ` +
+			"if they are a spreadsheet's day numbers, save them as dates"},
 		{"elapsed seconds", "0|0,5|1,125", settings{Epoch: "s"}, "0|500|1125"},
 		{"compact", "19700102|19700101010001|19700101T0101", settings{}, "82800000|1000|60000"},
 		{"Apache's spellings", "1970-01-01T01:00:01|1970/1/1 01:00:00.5|1970.01.01 00:00:00Z|1970-01-02", settings{}, "1000|500|0|82800000"},
