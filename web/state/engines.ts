@@ -1,9 +1,10 @@
 import { BrowserPlatform } from "../../wasm/client/browser.ts";
 import { Client } from "../../wasm/client/client.ts";
+import { PRELUDE, readFor } from "../io/read-for-workers.ts";
 
 let load: () => Promise<WebAssembly.Module>;
 let module: Promise<WebAssembly.Module> | undefined;
-const script = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+const script = URL.createObjectURL(new Blob([PRELUDE, WORKER_SOURCE], { type: "text/javascript" }));
 
 function newPlatform(): BrowserPlatform {
   return new BrowserPlatform({
@@ -14,7 +15,7 @@ function newPlatform(): BrowserPlatform {
       });
       return module;
     },
-    spawn: () => new Worker(script),
+    spawn: () => readFor(new Worker(script)),
   });
 }
 

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { appendFileSync, createReadStream, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 import { serve } from "../../scripts/serve.mjs";
 import { closeAll, dist, eventually, readings, scratch, write } from "./harness.mjs";
@@ -24,7 +25,6 @@ test("Firefox previews, converts and downloads", { skip: !executablePath && "Fir
   t.after(() => Promise.all([browser.close(), server.close()]));
   const page = await browser.newPage();
   page.setDefaultTimeout(120_000);
-  await page.goto(server.url);
 
   const texts = (selector) => page.$$eval(selector, (all) => all.map((one) => one.textContent));
   const convert = async (paths, name) => {
@@ -36,9 +36,15 @@ test("Firefox previews, converts and downloads", { skip: !executablePath && "Fir
     return join(downloads, name);
   };
 
-  const small = await convert(write({ "a.csv": 'id;note\n007;"é;x"\n' }), "a.tsv");
-  assert.deepEqual(await texts("table[aria-label=Output] td"), ["007", "é;x"]);
-  await eventually(() => assert.equal(readFileSync(small, "utf8"), "id\tnote\n007\té;x\n"));
+  for (const [stem, url] of Object.entries({
+    single: pathToFileURL(join(dist, "rowmill.html")).href,
+    site: server.url,
+  })) {
+    await page.goto(url);
+    const small = await convert(write({ [`${stem}.csv`]: 'id;note\n007;"é;x"\n' }), `${stem}.tsv`);
+    assert.deepEqual(await texts("table[aria-label=Output] td"), ["007", "é;x"]);
+    await eventually(() => assert.equal(readFileSync(small, "utf8"), "id\tnote\n007\té;x\n"));
+  }
 
   const piece = readings(1e6);
   const [path] = write({ "large.csv": "" });

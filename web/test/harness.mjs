@@ -49,20 +49,24 @@ export async function open(t, { url, prepare, ...options } = {}) {
   return page;
 }
 
-/** Makes the page's workers hang in the middle of stalls.csv, and die in the middle of crashes.csv. */
-export function rigWorkers(page) {
-  return page.addInitScript(() => {
-    function rig() {
-      File.prototype.slice = function (start, end) {
-        const part = Blob.prototype.slice.call(this, start, end);
-        if (start < 2e6 || !/^(stalls|crashes)\./.test(this.name)) return part;
-        if (this.name === "crashes.csv") reportError(new WebAssembly.RuntimeError("rigged to crash"));
-        return Object.assign(part, { arrayBuffer: () => new Promise(() => {}) });
-      };
-    }
+/** Runs a function first in each of the page's workers. */
+export function inWorkers(page, rig) {
+  return page.addInitScript((rig) => {
     const { createObjectURL } = URL;
     URL.createObjectURL = (blob) =>
       createObjectURL(blob.type === "text/javascript" ? new Blob([`(${rig})();`, blob], { type: blob.type }) : blob);
+  }, String(rig));
+}
+
+/** Makes the page's workers hang in the middle of stalls.csv, and die in the middle of crashes.csv. */
+export function rigWorkers(page) {
+  return inWorkers(page, () => {
+    File.prototype.slice = function (start, end) {
+      const part = Blob.prototype.slice.call(this, start, end);
+      if (start < 2e6 || !/^(stalls|crashes)\./.test(this.name)) return part;
+      if (this.name === "crashes.csv") reportError(new WebAssembly.RuntimeError("rigged to crash"));
+      return Object.assign(part, { arrayBuffer: () => new Promise(() => {}) });
+    };
   });
 }
 

@@ -40,15 +40,24 @@ test("the site updates as a whole, and works with its server gone", async (t) =>
   assert.equal((await user.convert(page)).text, "a\tb\n1\t2\n");
 });
 
-test("the one-file page converts from file://", async (t) => {
-  const page = await user.open(t, { url: pathToFileURL(join(user.dist, "rowmill.html")).href });
-  const large = user.readings(5e6);
-  await user.pick(page, { "large.csv": large, "small.csv": "a,b\n1,2\n" });
-  assert.deepEqual((await user.grid(page, "Output"))[0], ["time", "device", "value"]);
-  const zip = user.unzip((await user.convert(page)).bytes);
-  assert.ok(zip["large.tsv"] === large.replaceAll(",", "\t"));
-  assert.equal(zip["small.tsv"], "a\tb\n1\t2\n");
-});
+function refuseReading() {
+  Blob.prototype.arrayBuffer = () => Promise.reject(new DOMException("refused", "NotReadableError"));
+}
+
+for (const [where, prepare] of [
+  ["from file://", undefined],
+  ["where workers can read no Blob, as in WebKit", (page) => user.inWorkers(page, refuseReading)],
+]) {
+  test(`the one-file page converts ${where}`, async (t) => {
+    const page = await user.open(t, { url: pathToFileURL(join(user.dist, "rowmill.html")).href, prepare });
+    const large = user.readings(5e6);
+    await user.pick(page, { "large.csv": large, "small.csv": "a,b\n1,2\n" });
+    assert.deepEqual((await user.grid(page, "Output"))[0], ["time", "device", "value"]);
+    const zip = user.unzip((await user.convert(page)).bytes);
+    assert.ok(zip["large.tsv"] === large.replaceAll(",", "\t"));
+    assert.equal(zip["small.tsv"], "a\tb\n1\t2\n");
+  });
+}
 
 test("a drop needs at most 100 kB of the site", () => {
   const needed = readdirSync(site).filter((name) => !name.endsWith(".wasm"));
