@@ -162,7 +162,8 @@ func TestGeneralFaults(t *testing.T) {
 	const unknown = "a: this is not a configuration that Rowmill knows; give a Recipe, a GeoMesa definition, a schema spec, a csv2tsfile schema, a FlatFileFeedConfig, Monad's delimited output or Atoti's parser overrides"
 	faults{
 		{"a,b\n1,2\n", unknown},
-		{"", unknown},
+		{" \n", "a: the configuration is empty"},
+		{"```json\n{\n\"selcet\": []}\n```\n", `a:3: unknown field "selcet"; did you mean "select"?`},
 		{"colour = red", unknown},
 		{"{\n\"selcet\": []}", `a:2: unknown field "selcet"; did you mean "select"?`},
 		{"table_name=a\ntime_column=Zeit\xe4\n", "a:2: this line is not valid UTF-8; save the configuration as UTF-8"},

@@ -9,7 +9,10 @@ import (
 	"rowmill/core/table"
 )
 
-var xmlEncoding = pattern(`^<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
+var (
+	xmlEncoding = pattern(`^<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
+	codeFence   = pattern("^(\\s*)```\\w*((?s:.*))```\\s*$")
+)
 
 // decode returns a configuration's text. Without a byte-order mark or an XML
 // declaration it must be UTF-8: a few names are too little to detect from, and a
@@ -29,7 +32,8 @@ func decode(file File) (source, error) {
 }
 
 // decodeLoosely leaves invalid UTF-8 where the bytes do not decode. Lines that
-// end in a lone CR get LF instead; CRLF stays, as HOCON keeps it inside """.
+// end in a lone CR get LF instead; CRLF stays, as HOCON keeps it inside """. A
+// Markdown code fence around it all is dropped, and lines keep their numbers.
 func decodeLoosely(raw []byte) string {
 	encoding, size := charset.Mark(raw)
 	raw = raw[size:]
@@ -38,6 +42,9 @@ func decodeLoosely(raw []byte) string {
 	}
 	if codec, err := charset.Lookup(encoding); err == nil && !codec.IsUTF8() {
 		raw = codec.Decode(nil, raw)
+	}
+	if bytes.HasPrefix(bytes.TrimSpace(raw), []byte("```")) {
+		raw = codeFence().ReplaceAll(raw, []byte("$1$2"))
 	}
 	if bytes.IndexByte(raw, '\n') < 0 {
 		return strings.ReplaceAll(string(raw), "\r", "\n")

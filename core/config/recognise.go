@@ -139,6 +139,8 @@ func allNear(words, valid []string) bool {
 func resemble(s source) (Kind, error) {
 	body := afterPreamble(s.text)
 	switch {
+	case strings.TrimSpace(s.text) == "":
+		return "", s.line(0).Errorf("the configuration is empty")
 	case strings.HasPrefix(body, "<"):
 		return FlatFileFeed, nil
 	case schemaMark().MatchString(body):

@@ -76,7 +76,7 @@ func (f *schemaFile) readLines(s source) error {
 	at := s.line(0)
 	for raw := range strings.Lines(s.text) {
 		at.Line++
-		line := strings.TrimSpace(raw)
+		line := strings.TrimSpace(strings.ReplaceAll(raw, "\u00A0", " ")) // as copied from a web page
 		if line == "" || strings.HasPrefix(line, "//") || list == nil && line[0] == '#' {
 			continue
 		}

@@ -35,6 +35,7 @@ func TestTsFileSchemaNewerSyntax(t *testing.T) {
 func TestTsFileSchemaLists(t *testing.T) {
 	for lists, tags := range map[string][]string{
 		"id_columns g default x Site\ncsv_columns Site TEXT, SKIP, t INT64,":                       {"g", "Site"},
+		"id_columns\ng\u00A0DEFAULT\u00A0x\nSite\ncsv_columns\nSite\u00A0TEXT\nt":                  {"g", "Site"},
 		"id_columns Pump Number\ncsv_columns Pump Number TEXT, t INT64":                            {"Pump Number"},
 		"tag_columns\nPumpNumber\nOwner DEFAULT City of Oslo\nsource_columns\nPump Number TEXT\nt": {"Pump Number", "Owner"},
 		"tag_columns\nSite\nSiteTEXT\nsource_columns\nSite TEXT\nSiteTEXT\nt":                      {"Site", "SiteTEXT"},
