@@ -14,6 +14,7 @@ export { MissingTool };
 const missingStatus = 77;
 const env = { ...process.env, TZ: "UTC", LC_ALL: "C.UTF-8" };
 
+/** @type {Record<string, (name: string) => [string, ...string[]]>} */
 const languages = {
   java(name) {
     const jars = setupJava();
@@ -30,13 +31,23 @@ const languages = {
   python: (name) => [setupPython(), "-B", "-X", "utf8", join(drivers, name)],
 };
 
-/** Returns a ready driver's program and first arguments, for callers that time it. Throws MissingTool. */
+/**
+ * Returns a ready driver's program and first arguments, for callers that time it. Throws MissingTool.
+ * @param {string} language
+ * @param {string} name
+ */
 export function command(language, name) {
-  if (!Object.hasOwn(languages, language) || !name) throw new Error("usage: run.mjs java|python NAME ARGS...");
-  return languages[language](name);
+  const prepare = languages[language];
+  if (!prepare || !name) throw new Error("usage: run.mjs java|python NAME ARGS...");
+  return prepare(name);
 }
 
-/** Runs a driver and returns its standard output. Throws MissingTool, or an Error if the driver fails. */
+/**
+ * Runs a driver and returns its standard output. Throws MissingTool, or an Error if the driver fails.
+ * @param {string} language
+ * @param {string} name
+ * @param {string[]} args
+ */
 export function run(language, name, args = [], input = "") {
   const [program, ...first] = command(language, name);
   const { status, stdout, stderr } = spawn(program, [...first, ...args], { env, input });
@@ -45,12 +56,12 @@ export function run(language, name, args = [], input = "") {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const [language, name, ...args] = process.argv.slice(2);
+  const [language = "", name = "", ...args] = process.argv.slice(2);
   try {
     const [program, ...first] = command(language, name);
     process.exitCode = spawn(program, [...first, ...args], { env, stdio: "inherit" }).status ?? 1;
   } catch (error) {
-    console.error(error.message);
+    console.error(/** @type {Error} */ (error).message);
     process.exitCode = error instanceof MissingTool ? missingStatus : 1;
   }
 }

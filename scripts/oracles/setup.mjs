@@ -17,21 +17,36 @@ const windows = process.platform === "win32";
 /** Java, Maven or Python is not installed. */
 export class MissingTool extends Error {}
 
-/** Runs a program to its end, and throws if it cannot be started. */
+/**
+ * Runs a program to its end, and throws if it cannot be started.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {import("node:child_process").SpawnSyncOptionsWithBufferEncoding} options
+ */
 export function spawn(program, args, options) {
   const result = spawnSync(program, args, { maxBuffer: Number.POSITIVE_INFINITY, ...options });
-  if (result.error?.code === "ENOENT") throw new MissingTool(`${program} is not installed`);
-  if (result.error && result.error.code !== "EPIPE") throw result.error;
+  const code = /** @type {NodeJS.ErrnoException | undefined} */ (result.error)?.code;
+  if (code === "ENOENT") throw new MissingTool(`${program} is not installed`);
+  if (result.error && code !== "EPIPE") throw result.error;
   return result;
 }
 
-/** Runs a step of an installation, which is silent unless it fails. */
+/**
+ * Runs a step of an installation, which is silent unless it fails.
+ * @param {string} program
+ * @param {string[]} args
+ */
 export function step(program, ...args) {
   const { status, stdout, stderr } = spawn(program, args, { shell: windows && program === "mvn" });
   if (status !== 0) throw new Error(`${program} ${args.join(" ")} failed:\n${stdout}${stderr}`);
 }
 
-/** Returns the folder that `fill` makes from the files `sources`, calling it only if they have changed. */
+/**
+ * Returns the folder that `fill` makes from the files `sources`, calling it only if they have changed.
+ * @param {string} name
+ * @param {string[]} sources
+ * @param {(folder: string) => void} fill
+ */
 export function cached(name, sources, fill) {
   const hash = createHash("sha256");
   for (const source of sources) hash.update(readFileSync(join(drivers, source)));
@@ -61,7 +76,7 @@ export function setupJava() {
 
 /** Returns a Python interpreter that has the packages in requirements.txt. */
 export function setupPython() {
-  const interpreter = (venv) => join(venv, windows ? "Scripts/python.exe" : "bin/python");
+  const interpreter = (/** @type {string} */ venv) => join(venv, windows ? "Scripts/python.exe" : "bin/python");
   const venv = cached("venv", ["requirements.txt"], (folder) => {
     step(windows ? "python" : "python3", "-m", "venv", folder);
     step(interpreter(folder), "-m", "pip", "install", "--no-compile", "-r", join(drivers, "requirements.txt"));
