@@ -1,6 +1,8 @@
-import type { Answer, Area, Engine, Host } from "./engine.ts";
-import { copyOf, type Pool } from "./pool.ts";
-import { readBlob, type Storage, type StoredFile } from "./storage.ts";
+import { BlobReader } from "./blob-reader.ts";
+import { Buffers, type Bytes } from "./buffers.ts";
+import type { Answer, Area, Engine, Host, Lent } from "./engine.ts";
+import type { Pool } from "./pool.ts";
+import type { Storage, StoredFile } from "./storage.ts";
 import type { Progress, ResultFile } from "./types.ts";
 
 /** A call as it travels to the engine's thread. */
@@ -40,7 +42,8 @@ const PROGRESS_INTERVAL_MS = 50;
 
 /** Runs a call on the engine's thread. */
 export async function runCall(engine: Engine, call: Call, caller: Caller, equipment: Equipment): Promise<Outcome> {
-  const answer = await engine.call(call.method, call.request, hostFor(call, caller, equipment));
+  const host = hostFor(call, caller, equipment);
+  const answer = await engine.call(call.method, call.request, host).finally(host.close);
   const files = (answer.result as { files?: (ResultFile & { path?: string })[] } | undefined)?.files;
   for (const file of files ?? []) {
     if (file.path) file.blob = await equipment.results.blob(file.path);
@@ -52,18 +55,25 @@ export async function runCall(engine: Engine, call: Call, caller: Caller, equipm
   return { ...answer, memoryBytes, reusable: engine.alive && equipment.pool?.sound !== false && !grown };
 }
 
-function hostFor(call: Call, caller: Caller, equipment: Equipment): Host {
+function hostFor(call: Call, caller: Caller, equipment: Equipment): Host & { close(): void } {
   const files: StoredFile[] = [];
   const unread = new Map<number, Uint8Array>();
-  const answers = new Map<number, Uint8Array>();
-  const blobOf = (source: number) => call.blobs[source] as Blob;
+  const answers = new Map<number, Bytes>();
+  const buffers = new Buffers();
+  const readers = call.blobs.map((blob) => blob && new BlobReader(blob, buffers));
+  const readerOf = (source: number) => readers[source] as BlobReader;
+  const handOver = (bytes: Bytes, into: Lent) => {
+    into().set(bytes);
+    buffers.give(bytes);
+    return bytes.length;
+  };
   const fileOf = (handle: number) => files[handle] as StoredFile;
   let plan = "";
   let shown = { phase: "", at: 0 };
 
   return {
     lending: {
-      read: (into, source, offset) => readBlob(blobOf(source), into, offset),
+      read: async (into, source, offset) => handOver(await readerOf(source).read(offset, into().length), into),
       pull(into, source) {
         const take = (chunk: Uint8Array = new Uint8Array()) => {
           const size = Math.min(chunk.length, into().length);
@@ -74,32 +84,24 @@ function hostFor(call: Call, caller: Caller, equipment: Equipment): Host {
         return unread.get(source)?.length ? take(unread.get(source)) : caller.pull(source).then(take);
       },
       async send(bytes, sink) {
-        await caller.send(sink, copyOf(bytes));
+        await caller.send(sink, bytes().slice().buffer);
         return bytes().length;
       },
       readAt: (into, file, offset) => fileOf(file).read(into, offset),
       writeAt: (bytes, file, offset) => fileOf(file).write(bytes, offset),
       async order(bytes, id, task, source, offset, size) {
-        const pool = equipment.pool as Pool;
         const ordersPlan = plan;
-        let block: { data: ArrayBuffer; size: number } | { blob: Blob; size: number };
-        if (source < 0) block = { data: copyOf(bytes), size: bytes().length };
-        else if (pool.sharesBlobs) block = { blob: blobOf(source), size };
-        else
-          block = {
-            data: await blobOf(source)
-              .slice(offset, offset + size)
-              .arrayBuffer(),
-            size,
-          };
-        const answer = await pool.run(call.helpers, ordersPlan, { task, offset, ...block });
+        const data = source < 0 ? buffers.take(bytes().length) : await readerOf(source).read(offset, size);
+        if (source < 0) data.set(bytes());
+        else if (data.length < size) throw new DOMException("a read fell short", "NotReadableError");
+        const answer = await (equipment.pool as Pool).run(call.helpers, ordersPlan, task, data);
         answers.set(id, answer);
         return answer.length;
       },
       collect(into, id) {
-        into().set(answers.get(id) as Uint8Array);
+        const answer = answers.get(id) as Bytes;
         answers.delete(id);
-        return into().length;
+        return handOver(answer, into);
       },
     },
     plain: {
@@ -119,6 +121,9 @@ function hostFor(call: Call, caller: Caller, equipment: Equipment): Host {
         return;
       shown = { phase: progress.phase, at };
       caller.progress(progress);
+    },
+    close() {
+      for (const reader of readers) reader?.close();
     },
   };
 }

@@ -18,7 +18,6 @@ export interface Platform {
   zone(): string | undefined;
   /** How many helpers suit the device. */
   helpers: number;
-  blockBytes?: number;
   start(call: Call, caller: Caller): Running;
 }
 
@@ -82,7 +81,7 @@ export class Client {
       flags: flagPairs(options),
       shared: options.shared,
       zone: this.platform.zone(),
-      resources: { blockBytes: this.platform.blockBytes, ...resources },
+      resources,
       ...extra,
     };
     let running: Running | undefined;

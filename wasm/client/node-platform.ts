@@ -38,7 +38,7 @@ class Threads {
       worker.on("error", (error) => this.pool.fail(error));
       this.#workers.push(worker);
       return port;
-    }, false);
+    });
   }
 
   async use<T>(work: (pool: Pool) => Promise<T>): Promise<T> {

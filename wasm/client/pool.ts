@@ -1,4 +1,5 @@
-import { Engine, type Lent } from "./engine.ts";
+import { allocate, type Bytes } from "./buffers.ts";
+import { Engine } from "./engine.ts";
 import { crash, problemOf, RowmillError } from "./error.ts";
 import type { Problem } from "./types.ts";
 
@@ -8,22 +9,19 @@ export interface Port {
   onmessage: ((event: MessageEvent) => void) | null;
 }
 
-/** A block for a helper. Fields that are left out are as in its last order. */
+/** A block for a helper. */
 interface Order {
   id: number;
   task: string;
+  /** Left out if it is that of the helper's last order. */
   plan?: string;
-  /** The block is `data`, or else a slice of `blob`, which the helper reads itself. */
-  data?: ArrayBuffer;
-  blob?: Blob;
-  offset: number;
-  size: number;
+  data: Bytes;
 }
 
 /** A helper's first reply has no id, and says that it is ready. */
 interface Reply {
   id?: number;
-  answer?: Uint8Array<ArrayBuffer>;
+  answer?: Bytes;
   problem?: Problem;
   memoryBytes: number;
 }
@@ -31,9 +29,8 @@ interface Reply {
 interface Lane {
   port: Port;
   plan?: string;
-  blob?: Blob;
   memoryBytes: number;
-  pending: Map<number, { resolve(answer: Uint8Array): void; reject(error: Error): void }>;
+  pending: Map<number, { resolve(answer: Bytes): void; reject(error: Error): void }>;
 }
 
 /** The helpers of one engine or several: other instances, each on a thread of its own. */
@@ -44,11 +41,7 @@ export class Pool {
   /** False once a helper has crashed. */
   sound = true;
 
-  constructor(
-    private readonly spawn: () => Promise<Port>,
-    /** Whether Blobs can be sent to the helpers. */
-    readonly sharesBlobs: boolean,
-  ) {}
+  constructor(private readonly spawn: () => Promise<Port>) {}
 
   get memoryBytes(): number {
     return this.#ready.reduce((sum, lane) => sum + lane.memoryBytes, 0);
@@ -87,50 +80,34 @@ export class Pool {
   }
 
   /** Gives a block to the least busy of the first `wanted` helpers. */
-  run(wanted: number, plan: string, order: Omit<Order, "id">): Promise<Uint8Array> {
+  run(wanted: number, plan: string, task: string, data: Bytes): Promise<Bytes> {
+    if (this.#ready.length === 0) throw crash("its helpers have died");
     const lane = this.#ready
       .slice(0, wanted)
       .reduce((best, lane) => (lane.pending.size < best.pending.size ? lane : best));
-    const { blob, ...message } = { ...order, id: ++this.#lastId };
-    const changes = { ...(plan !== lane.plan && { plan }), ...(blob && blob !== lane.blob && { blob }) };
-    Object.assign(lane, changes);
-    lane.port.postMessage({ ...message, ...changes }, order.data ? [order.data] : []);
-    return new Promise((resolve, reject) => lane.pending.set(message.id, { resolve, reject }));
+    const order: Order = { id: ++this.#lastId, task, data, ...(plan !== lane.plan && { plan }) };
+    lane.plan = plan;
+    lane.port.postMessage(order, [data.buffer]);
+    return new Promise((resolve, reject) => lane.pending.set(order.id, { resolve, reject }));
   }
 }
 
-export function copyOf(bytes: Lent): ArrayBuffer {
-  return bytes().slice().buffer;
-}
-
-/** Makes this thread a helper. It reads each block while it converts the one before. */
+/** Makes this thread a helper. */
 export async function serveOrders(module: WebAssembly.Module, port: Port): Promise<void> {
   const engine = await Engine.start(module);
-  let blob: Blob | undefined;
-  let plan = "";
-  let previous: Promise<unknown> = Promise.resolve();
   const reply = (message: Omit<Reply, "memoryBytes">) =>
     port.postMessage({ ...message, memoryBytes: engine.memoryBytes }, message.answer ? [message.answer.buffer] : []);
 
-  port.onmessage = ({ data: order }: MessageEvent<Order>) => {
-    blob = order.blob ?? blob;
-    const read = order.data ?? (blob as Blob).slice(order.offset, order.offset + order.size).arrayBuffer();
-    previous = Promise.allSettled([read, previous]).then(([data]) => {
-      plan = order.plan ?? plan;
-      try {
-        if (data.status === "rejected") throw data.reason;
-        if (data.value.byteLength !== order.size) throw new DOMException("a read fell short", "NotReadableError");
-        const packed = engine.help(plan, order.task, new Uint8Array(data.value));
-        plan = "";
-        // The block's own buffer is already paged in, so the answer reuses it if it fits.
-        const answer =
-          packed.length <= order.size ? new Uint8Array(data.value, 0, packed.length) : new Uint8Array(packed.length);
-        answer.set(packed);
-        reply({ id: order.id, answer });
-      } catch (error) {
-        reply({ id: order.id, problem: problemOf(error) });
-      }
-    });
+  port.onmessage = ({ data: { id, plan = "", task, data } }: MessageEvent<Order>) => {
+    try {
+      const packed = engine.help(plan, task, data);
+      const fits = packed.length <= data.buffer.byteLength;
+      const answer = fits ? new Uint8Array(data.buffer, 0, packed.length) : allocate(packed.length);
+      answer.set(packed);
+      reply({ id, answer });
+    } catch (error) {
+      reply({ id, problem: problemOf(error) });
+    }
   };
   reply({});
 }

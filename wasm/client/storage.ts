@@ -14,12 +14,6 @@ export interface StoredFile {
   close(): Awaitable<void>;
 }
 
-export async function readBlob(blob: Blob, into: Lent, offset: number): Promise<number> {
-  const bytes = new Uint8Array(await blob.slice(offset, offset + into().length).arrayBuffer());
-  into().set(bytes);
-  return bytes.length;
-}
-
 /** Files made of Blob parts, which a browser moves to disk as they grow. */
 export class BlobStorage implements Storage {
   readonly #files = new Map<string, BlobFile>();
@@ -48,8 +42,11 @@ class BlobFile implements StoredFile {
     return this.#parts[0] as Blob;
   }
 
-  read(into: Lent, offset: number): Promise<number> {
-    return readBlob(this.whole(), into, offset);
+  async read(into: Lent, offset: number): Promise<number> {
+    const part = this.whole().slice(offset, offset + into().length);
+    const bytes = new Uint8Array(await part.arrayBuffer());
+    into().set(bytes);
+    return bytes.length;
   }
 
   write(bytes: Lent, offset: number): number {

@@ -20,7 +20,7 @@ const SMALL_INPUT = 2 << 20;
 
 let engine: Promise<Engine>;
 let owner: Remote<Owner>;
-const pool = new Pool(() => owner.spawn(), true);
+const pool = new Pool(() => owner.spawn());
 
 const roles = {
   help: (module: WebAssembly.Module, port: MessagePort): Promise<void> => serveOrders(module, port),
