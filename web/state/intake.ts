@@ -4,7 +4,7 @@ import { converter, warmFor } from "./engines.ts";
 import { notice, notify } from "./notice.ts";
 import { clearRun } from "./outcome.ts";
 import type { Configured } from "./types.ts";
-import { configsOf, hasEdits, type Item, optionsOf, type Work, work } from "./work.ts";
+import { configsOf, hasEdits, type Item, optionsOf, resetEdits, type Work, work } from "./work.ts";
 
 export type Arrival = Pick<Item, "file" | "folder">;
 
@@ -96,8 +96,12 @@ function afresh(now: Work, format: Format): Work {
 }
 
 export function removeItem(id: number): void {
+  const items = work.value.items.filter((item) => item.id !== id);
   clearRun();
-  work.update({ items: work.value.items.filter((item) => item.id !== id) });
+  if (items.length === 0) resetEdits();
+  // Configurations that are left alone wait for the next data.
+  const alone = items.every((item) => item.kind);
+  work.update({ items: alone ? items.map((item) => ({ ...item, used: false })) : items });
 }
 
 export function startOver(): void {

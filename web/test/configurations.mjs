@@ -75,6 +75,13 @@ test("configurations", async (t) => {
     assert.equal((await user.convert(page)).name, "pumps.tsfile");
   });
 
+  await t.test("a configuration whose data is removed stays for the next", async () => {
+    await user.button(page, "Remove").first().click();
+    await user.pick(page, [fixture("pumps.csv")]);
+    assert.equal((await user.convert(page)).name, "pumps.tsfile");
+    await page.getByRole("list", { name: "Files" }).getByText("pumps.schema").waitFor();
+  });
+
   await t.test("a choice among converters is a question, and a fault has its line", async () => {
     const one = (name, field) =>
       `geomesa.converters.${name} { type = delimited-text, format = CSV, fields = [{ name = v, transform = "${field}" }] }\n`;

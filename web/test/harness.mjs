@@ -85,12 +85,15 @@ export function write(files) {
 export const pick = (page, files) =>
   page.locator("input[type=file]").setInputFiles(Array.isArray(files) ? files : write(files));
 
-/** Drags files or folders from the desktop onto the window's corner. */
-export async function drop(page, files) {
+/** Takes the named steps of dragging files or folders from the desktop over the window's corner. */
+export async function drag(page, files, ...steps) {
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files: Array.isArray(files) ? files : write(files), dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"])
-    await session.send("Input.dispatchDragEvent", { type, x: 5, y: 5, data });
+  for (const type of steps) await session.send("Input.dispatchDragEvent", { type, x: 5, y: 5, data });
+}
+
+export async function drop(page, files) {
+  await drag(page, files, "dragEnter", "dragOver", "drop");
   await page.getByRole("list", { name: "Files" }).waitFor();
 }
 

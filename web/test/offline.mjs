@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -36,6 +36,14 @@ test("the site updates as a whole, and works with its server gone", async (t) =>
     assert.equal(await page.title(), "Second");
   });
   assert.equal((await page.evaluate(() => caches.keys())).length, 1);
+  await user.pick(page, { "a.csv": "a,b\n1,2\n" });
+  assert.equal((await user.convert(page)).text, "a\tb\n1\t2\n");
+});
+
+test("the site works on a host that knows no media type for wasm", async (t) => {
+  const untyped = (route) =>
+    route.fulfill({ path: join(site, basename(route.request().url())), contentType: "application/octet-stream" });
+  const page = await user.open(t, { prepare: (page) => page.route("**/*.wasm", untyped) });
   await user.pick(page, { "a.csv": "a,b\n1,2\n" });
   assert.equal((await user.convert(page)).text, "a\tb\n1\t2\n");
 });

@@ -1,5 +1,5 @@
 // A walk through every state of the page. Each step starts where the last one ended, and the workers must be rigged.
-import { button, clickConvert, convert, drop, format, pick, readings, settled, status, tab } from "./harness.mjs";
+import { button, clickConvert, convert, drag, drop, format, pick, readings, settled, status, tab } from "./harness.mjs";
 
 export const LOOKS = {
   desktop: { viewport: { width: 1280, height: 760 }, colorScheme: "light" },
@@ -17,7 +17,16 @@ const sample = (page, title) => afresh(page, () => button(page, new RegExp(`^${t
 
 export const STATES = {
   welcome: (page) => button(page, "Choose files").waitFor(),
-  paste: (page) => button(page, "Paste text").click(),
+  async dragging(page) {
+    await drag(page, { "a.csv": "a,b\n" }, "dragEnter", "dragOver");
+    await page.getByText("Drop files or folders anywhere").waitFor();
+  },
+  async paste(page) {
+    await drag(page, { "a.csv": "a,b\n" }, "drop");
+    await page.getByText("Drop files or folders anywhere").waitFor({ state: "hidden" });
+    await button(page, "Start over").click();
+    await button(page, "Paste text").click();
+  },
   async preview(page) {
     await button(page, "Close").click();
     await button(page, /^Tidy an export/).click();
@@ -56,6 +65,10 @@ export const STATES = {
     await page.getByText("from 2026-03-01").waitFor();
   },
   configuration: (page) => sample(page, "Apply a configuration"),
+  async "configuration alone"(page) {
+    await button(page, "Remove").first().click();
+    await page.getByText("Now add the data").waitFor();
+  },
   async question(page) {
     await afresh(page, () => pick(page, { "days.csv": "day,rain\n03/04/2026,1.5\n04/04/2026,0\n" }));
     await format(page).selectOption("tsfile");

@@ -121,7 +121,7 @@ function SettingRow({ setting, values, guesses, helped, onValues }: RowProps) {
   const { preview, problem } = view.value;
   const found = values.length === 0 ? valueAt(preview?.recipe, setting.path) : undefined;
   const detected = found === undefined || found?.constructor === Object ? "" : wordFor(setting, String(found));
-  const automatic = detected && `Auto: ${detected}`;
+  const automatic = detected ? `Auto: ${detected}` : guesses.length > 0 && "Automatic";
   const options = typing ? undefined : optionsFor(setting, preview?.columns ?? []);
   const fault = problem?.kind === "setting" && problem.setting === setting.flag && problem.message;
   const field = { id, value: values.join("\n"), "aria-describedby": `${id}-about` };
