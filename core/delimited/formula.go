@@ -9,7 +9,7 @@ import (
 // isFormula reports whether a spreadsheet might run the text. Some trim it
 // first, and some take full-width signs for the plain ones.
 func isFormula(text []byte) bool {
-	if len(text) == 0 || text[0] >= '0' && text[0] <= '9' || text[0] >= 'A' && text[0] <= 'z' {
+	if len(text) == 0 || surelyInert(text[0]) {
 		return false
 	}
 	text = bytes.TrimLeftFunc(text, func(r rune) bool { return r < ' ' || unicode.IsSpace(r) || r == '\uFEFF' })
@@ -21,6 +21,9 @@ func isFormula(text []byte) bool {
 	}
 	return false
 }
+
+// surelyInert reports whether text with this first byte is no formula.
+func surelyInert(first byte) bool { return first-'0' <= 9 || first-'A' <= 'z'-'A' }
 
 // isMagnitude reports whether what follows a sign is nothing, or a number with
 // any decimal and thousands marks, an exponent or a percent sign.

@@ -3,6 +3,7 @@ package delimited
 import (
 	"bytes"
 	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -54,7 +55,7 @@ func (w *Writer) AppendHead(dst []byte) []byte {
 	}
 	start := len(dst)
 	for _, name := range w.header {
-		dst = append(w.appendText(dst, []byte(name)), w.delimiter...)
+		dst = append(w.appendText(dst, []byte(name), 0), w.delimiter...)
 	}
 	return w.endRow(dst, start)
 }
@@ -75,6 +76,11 @@ func (w *Writer) AppendTail(dst []byte, _ int64) []byte { return dst }
 func (w *Writer) AppendRows(dst []byte, ends []uint32, b *table.Batch) ([]byte, []uint32) {
 	columns, narrow := b.Columns, len(w.delimiter) == 1
 	delim := w.delimiter[0]
+	splits := [2]uint64{uint64(delim) * ones, uint64(delim) * ones}
+	if w.spreadsheet {
+		splits = [2]uint64{',' * ones, ';' * ones}
+	}
+	copies := !w.spreadsheet || narrow && strings.Contains(",;\t", w.delimiter)
 	for row := range b.Rows {
 		if b.IsDropped(row) {
 			continue
@@ -83,21 +89,23 @@ func (w *Writer) AppendRows(dst []byte, ends []uint32, b *table.Batch) ([]byte, 
 		for i := range columns {
 			column := &columns[i]
 			switch {
-			case column.Type == table.Text && !w.spreadsheet:
+			case column.Type == table.Text || column.Type == table.Geometry && !column.IsNull(row):
 				span := column.Spans[row]
 				from, to := int(span.Start), int(span.End)
-				if to+8 > cap(column.Data) || len(dst)+to-from+8 > cap(dst) || !copyPlain(dst, column.Data, from, to, delim) {
-					dst = w.appendText(dst, column.Data[from:to])
-				} else {
-					dst = dst[:len(dst)+to-from]
+				plain := 0
+				if copies && to+8 <= cap(column.Data) && len(dst)+to-from+8 <= cap(dst) {
+					plain = copyPlain(dst, column.Data, from, to, splits[0], splits[1])
 				}
-			case column.Type == table.Text:
-				dst = w.appendText(dst, column.Bytes(row))
+				if plain >= to-from && (!w.spreadsheet || from == to || surelyInert(column.Data[from])) {
+					dst = dst[:len(dst)+to-from]
+				} else {
+					dst = w.appendText(dst, column.Data[from:to], min(plain, to-from))
+				}
 			case column.Type <= table.Bytes && w.bareNumbers:
 				dst = column.AppendCell(dst, row)
 			default:
 				w.cell = column.AppendCell(w.cell[:0], row)
-				dst = w.appendText(dst, w.cell)
+				dst = w.appendText(dst, w.cell, 0)
 			}
 			if narrow {
 				dst = append(dst, delim)
@@ -111,21 +119,21 @@ func (w *Writer) AppendRows(dst []byte, ends []uint32, b *table.Batch) ([]byte, 
 	return dst, ends
 }
 
-// copyPlain copies data[from:to] past dst's end, and reports that it surely
-// needs no quotes. Both slices have room for eight more bytes.
-func copyPlain(dst, data []byte, from, to int, delim byte) bool {
-	src, out, at, delims := cursorOn(data), cursorOn(dst), len(dst), uint64(delim)*ones
-	for ; from < to; from, at = from+8, at+8 {
-		x := binary.LittleEndian.Uint64(src.bytes8(from)[:])
-		binary.LittleEndian.PutUint64(out.bytes8(at)[:], x)
-		quotes, splits := x^'"'*ones, x^delims
+// copyPlain copies data[from:to] past dst's end, as far as it surely needs no
+// quotes, and returns that length or more. Both slices have room for eight more
+// bytes. The splits are bytes that need quotes, each filling a word.
+func copyPlain(dst, data []byte, from, to int, split, otherSplit uint64) int {
+	src, out, at := cursorOn(data), cursorOn(dst), len(dst)
+	for done := 0; done < to-from; done += 8 {
+		x := binary.LittleEndian.Uint64(src.bytes8(from + done)[:])
+		binary.LittleEndian.PutUint64(out.bytes8(at + done)[:], x)
+		quotes, a, b := x^'"'*ones, x^split, x^otherSplit
 		// A borrow can flag a byte wrongly only above one that is flagged rightly.
-		found := ((x-('\r'+1)*ones)&^x | (quotes-ones)&^quotes | (splits-ones)&^splits) & highs
-		if found != 0 && (to-from >= 8 || found<<(64-8*(to-from)&63) != 0) {
-			return false
+		if found := ((x-('\r'+1)*ones)&^x | (quotes-ones)&^quotes | (a-ones)&^a | (b-ones)&^b) & highs; found != 0 {
+			return done + bits.TrailingZeros64(found)>>3
 		}
 	}
-	return true
+	return to - from
 }
 
 // endRow puts a line end in the place of the row's last delimiter.
@@ -140,9 +148,10 @@ func (w *Writer) endRow(dst []byte, start int) []byte {
 	return append(dst, '\n')
 }
 
-func (w *Writer) appendText(dst, text []byte) []byte {
+// appendText appends a value whose first so many bytes need no quotes.
+func (w *Writer) appendText(dst, text []byte, plain int) []byte {
 	dst = slices.Grow(dst, len(text)+overrun)
-	quoted := w.needsQuotes(text)
+	quoted := w.needsQuotes(text[plain:])
 	if quoted {
 		dst = append(dst, '"')
 	}
@@ -152,13 +161,13 @@ func (w *Writer) appendText(dst, text []byte) []byte {
 	if !quoted {
 		return append(dst, text...)
 	}
-	from := 0
-	for i, c := range text {
-		if c == '"' {
-			dst, from = append(dst, text[from:i+1]...), i
+	for {
+		at := bytes.IndexByte(text, '"')
+		if at < 0 {
+			return append(append(dst, text...), '"')
 		}
+		dst, text = append(append(dst, text[:at+1]...), '"'), text[at+1:]
 	}
-	return append(append(dst, text[from:]...), '"')
 }
 
 func (w *Writer) needsQuotes(text []byte) bool {

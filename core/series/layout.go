@@ -207,7 +207,7 @@ func applyChoices[E fmt.Stringer](p *planner, setting string, byName map[string]
 	for _, name := range keys {
 		choice, ok := tsfile.Parse(byName[name], valid)
 		if !ok {
-			return badLayout(setting, "use "+listChoices(valid), "%q is not a TsFile %s", byName[name], strings.TrimPrefix(setting, "tsfile-"))
+			return badLayout(setting, "use "+listChoices(valid), "Rowmill does not write %q as a TsFile %s", byName[name], strings.TrimPrefix(setting, "tsfile-"))
 		}
 		target, ok := exact[name]
 		if !ok {

@@ -55,7 +55,7 @@ func TestLayout(t *testing.T) {
 		{"an encoding for another type", namedSource("", "t,a"), settings{Encodings: choices{"a": "dictionary"}},
 			`the DOUBLE field "a" cannot be encoded as DICTIONARY; use PLAIN, GORILLA, TS_2DIFF, RLE or CHIMP`},
 		{"an unknown compression", namedSource("", "t,a"), settings{Compressions: choices{"*": "zip"}},
-			`"zip" is not a TsFile compression; use UNCOMPRESSED, SNAPPY, GZIP, LZ4, ZSTD or LZMA2`},
+			`Rowmill does not write "zip" as a TsFile compression; use UNCOMPRESSED, SNAPPY, GZIP, LZ4, ZSTD or LZMA2`},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			layout, guesses, err := NewLayout(tc.src, tc.settings)

@@ -171,8 +171,9 @@ func (p *Parser) parseText(src *table.Column, b *table.Batch) {
 		return
 	}
 	var suspect [256]bool // the first bytes of the nulls, and of numbers and their padding
+	checkEmpty := checkAll
 	for _, null := range p.sieve.nulls {
-		if checkAll = checkAll || null == ""; null != "" {
+		if checkEmpty = checkEmpty || null == ""; null != "" {
 			suspect[null[0]] = true
 		}
 	}
@@ -181,7 +182,11 @@ func (p *Parser) parseText(src *table.Column, b *table.Batch) {
 	}
 	shared := true
 	for row, span := range src.Spans[:b.Rows] {
-		if !checkAll && (span.Start == span.End || !suspect[src.Data[span.Start]]) || src.IsNull(row) || b.IsDropped(row) {
+		check := checkEmpty
+		if span.Start < span.End {
+			check = checkAll || suspect[src.Data[span.Start]]
+		}
+		if !check || src.IsNull(row) || b.IsDropped(row) {
 			continue
 		}
 		if cell := src.Bytes(row); !isAnyOf(cell, p.sieve.nulls) {
