@@ -80,7 +80,7 @@ func (w *Writer) AppendRows(dst []byte, ends []uint32, b *table.Batch) ([]byte, 
 	if w.spreadsheet {
 		splits = [2]uint64{',' * ones, ';' * ones}
 	}
-	copies := !w.spreadsheet || narrow && strings.Contains(",;\t", w.delimiter)
+	copies := !w.spreadsheet || delim == ',' || delim == ';' || delim == '\t'
 	for row := range b.Rows {
 		if b.IsDropped(row) {
 			continue

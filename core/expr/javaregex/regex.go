@@ -18,7 +18,7 @@ import (
 	"rowmill/core/table"
 )
 
-// Regex is a compiled expression.
+// Regex is a compiled expression. It serves one search at a time.
 type Regex struct {
 	usual search
 	// atEnd is for the end of a text, where for Java no line starts.
@@ -34,9 +34,11 @@ type search struct {
 	// later, if the expression looks at what precedes it, is the same after any
 	// one character. Go cannot otherwise begin a search within a text.
 	later *regexp.Regexp
+	quick *quick // nil if the expression is too large for it
 }
 
 func compileSearch(pattern string, looksBack bool) (s search, err error) {
+	s.quick = newQuick("(" + pattern + ")")
 	if s.first, err = regexp.Compile("(" + pattern + ")"); err == nil && looksBack {
 		s.later, err = regexp.Compile("(?s:.)(" + pattern + ")")
 	}
@@ -84,6 +86,7 @@ type Matches struct {
 	start, end int   // of the match
 	base       int   // what offsets count from
 	offsets    []int // of Go's groups
+	allowance  int   // the work that the quick lane may still take
 	err        error
 }
 
@@ -95,7 +98,7 @@ var (
 
 // Search begins a search.
 func (r *Regex) Search(text []byte) Matches {
-	m := Matches{regex: r, text: text}
+	m := Matches{regex: r, text: text, allowance: allowance(text)}
 	if r.multiline && bytes.ContainsAny(text, "\r\u0085\u2028\u2029") {
 		m.err = errLineEnds
 	}
@@ -124,13 +127,26 @@ func (m *Matches) Next() bool {
 	return true
 }
 
-func (m *Matches) find(s search) bool {
+// locate sets the offsets of the next match in Go's terms, if there is one.
+func (m *Matches) locate(s search) bool {
+	if s.quick != nil && m.allowance > 0 {
+		if found := s.quick.find(m.text, m.at, &m.allowance); found != gaveUp {
+			m.base, m.offsets = 0, s.quick.offsets
+			return found == matched
+		}
+		m.allowance = 0
+	}
 	search := s.first
 	if m.base = m.at; m.at > 0 && s.later != nil {
 		_, size := utf8.DecodeLastRune(m.text[:m.at])
 		search, m.base = s.later, m.at-size
 	}
-	if m.offsets = search.FindSubmatchIndex(m.text[m.base:]); m.offsets == nil {
+	m.offsets = search.FindSubmatchIndex(m.text[m.base:])
+	return m.offsets != nil
+}
+
+func (m *Matches) find(s search) bool {
+	if !m.locate(s) {
 		return false
 	}
 	m.start, m.end = m.base+m.offsets[2], m.base+m.offsets[3]

@@ -2,6 +2,8 @@ package javaregex
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -70,9 +72,64 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+// checkLanes compares every match and group that the quick lane finds with regexp's.
+func checkLanes(t *testing.T, source, text string) {
+	t.Helper()
+	regex, err := Compile(source)
+	if err != nil {
+		return
+	}
+	all := func(m Matches) (found []string) {
+		for m.Next() {
+			found = append(found, fmt.Sprint(m.Bounds()))
+			for number := range regex.groups {
+				found = append(found, string(m.group(number)))
+			}
+		}
+		return append(found, fmt.Sprint(m.Err()))
+	}
+	slow := regex.Search([]byte(text))
+	slow.allowance = 0
+	if got, want := all(regex.Search([]byte(text))), all(slow); !slices.Equal(got, want) {
+		t.Fatalf("%q in %q: got %q, want %q", source, text, got, want)
+	}
+}
+
+func TestQuickLaneAgreesWithRegexp(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	pick := func(choices ...string) string { return choices[rng.IntN(len(choices))] }
+	var pattern func(depth int) string
+	pattern = func(depth int) (source string) {
+		for range 1 + rng.IntN(3) {
+			atom := pick("a", "b", "é", ".", "[ab]", "[^a]", `\w`, `\s`, `\p{L}`, "(?iu:É)", "(?s:.)", "^", "$", `\b`, `\B`, "(?m:^)", "(?m:$)")
+			if depth > 0 && rng.IntN(3) == 0 {
+				atom = pick("(", "(?:") + pattern(depth-1) + pick("", "|", "|"+pattern(depth-1)) + ")"
+			}
+			source += atom + pick("", "", "*", "+", "?", "*?", "+?", "{1,2}", "{2,}")
+		}
+		return source
+	}
+	for range 3000 {
+		text := ""
+		for range rng.IntN(12) {
+			text += pick("a", "a", "b", "é", " ", "\n", "温")
+		}
+		checkLanes(t, pattern(2), text)
+	}
+}
+
+func TestQuickLaneGivesUpOnExponentialWork(t *testing.T) {
+	text := strings.Repeat("a", 5000)
+	if got, err := replace(`(a+)+b|(a)`, "$2$2", text); got != text+text || err != nil {
+		t.Errorf("got %d bytes, %v", len(got), err)
+	}
+}
+
 func FuzzReplace(f *testing.F) {
 	f.Add(`(?iu)^(?<n>[a-c&&[^b]]+?)\b|\Q.\E\x{41}\p{L}$`, `${n}$1\$`, "ac .Aé\n")
-	f.Fuzz(func(_ *testing.T, source, template, text string) {
-		_, _ = replace(source, template, strings.ToValidUTF8(text, "")) // it must not panic
+	f.Fuzz(func(t *testing.T, source, template, text string) {
+		text = strings.ToValidUTF8(text, "")
+		_, _ = replace(source, template, text) // it must not panic
+		checkLanes(t, source, text)
 	})
 }
