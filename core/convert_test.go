@@ -64,7 +64,7 @@ type helpers struct {
 	planID int
 }
 
-func (h *helpers) Ready() int { return 2 }
+func (h *helpers) Ready(bool) int { return 2 }
 
 func (h *helpers) Run(order Order, dst []byte) ([]byte, error) {
 	h.lock.Lock()

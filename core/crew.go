@@ -11,8 +11,9 @@ import (
 // Remote is a pool of Helpers in other memories, such as Web Workers.
 type Remote interface {
 	// Ready returns how many Helpers can take Orders. It is called only when
-	// there is enough work for them, so it may start them.
-	Ready() int
+	// there is enough work for them, so it may start them. Light work is
+	// little more than copying, and may not be worth handing over.
+	Ready(light bool) int
 	// Run has a Helper carry out an Order, and appends its answer to dst. It is
 	// called from several goroutines at once.
 	Run(order Order, dst []byte) ([]byte, error)
@@ -91,16 +92,25 @@ func newCrew(resources Resources) *crew {
 	return c
 }
 
-// helpers counts the Remote's Helpers, for work that is large or not.
-func (c *crew) helpers(large bool) int {
-	if c.remote == nil || !large {
+// load is how much work there is.
+type load uint8
+
+const (
+	small load = iota // too little for other memories to share
+	light
+	heavy
+)
+
+// helpers counts the Remote's Helpers for some work.
+func (c *crew) helpers(work load) int {
+	if c.remote == nil || work == small {
 		return 0
 	}
-	return c.remote.Ready()
+	return c.remote.Ready(work == light)
 }
 
 // depth is how many blocks under way keep reading, converting and writing busy.
-func (c *crew) depth(large bool) int { return 2*max(c.helpers(large), cap(c.workers)) + 1 }
+func (c *crew) depth(work load) int { return 2*max(c.helpers(work), cap(c.workers)) + 1 }
 
 func (c *crew) take(plan *block.Plan) *slot {
 	if len(c.free) == 0 {
@@ -120,8 +130,8 @@ func (c *crew) release(s *slot) {
 }
 
 // start converts a block in the background; its slot's done says when.
-func (c *crew) start(s *slot, large bool) {
-	if c.helpers(large) == 0 {
+func (c *crew) start(s *slot, work load) {
+	if c.helpers(work) == 0 {
 		go func() { s.done <- c.convert(s, nil) }()
 		return
 	}
@@ -176,16 +186,16 @@ func (c *crew) order(s *slot) (order Order, err error) {
 type encoders struct {
 	crew  *crew
 	plan  *block.Plan
-	large bool
+	work load
 }
 
-func (e *encoders) Depth() int { return e.crew.depth(e.large) - 1 }
+func (e *encoders) Depth() int { return e.crew.depth(e.work) - 1 }
 
 func (e *encoders) Start(task []byte) func([]byte) ([]byte, error) {
 	s := e.crew.take(e.plan)
 	own := s.data
 	s.task.Encode, s.data = true, task
-	e.crew.start(s, e.large)
+	e.crew.start(s, e.work)
 	return func(dst []byte) ([]byte, error) {
 		err := <-s.done
 		s.data = own

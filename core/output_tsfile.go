@@ -41,7 +41,9 @@ func (o *tsfileOutput) finish() error {
 	if err != nil {
 		return err
 	}
-	o.pool.large = o.bytes > 4*o.Resources.BlockBytes
+	if o.bytes > 4*o.Resources.BlockBytes {
+		o.pool.work = heavy
+	}
 	buffered := bufio.NewWriterSize(file, min(o.bytes, 256<<10))
 	var repeated duplicates
 	err = o.builder.Finish(o.ctx, buffered, repeated.add, func(done int64) {

@@ -72,9 +72,15 @@ func (p *pass) abandon() {
 
 func (p *pass) serial() bool { return p.until > 0 || p.watcher != nil || p.in.needsLines }
 
-// large reports whether there is enough work for other memories to share it.
-func (p *pass) large(read int64) bool {
-	return max(p.in.size, read) > 4*int64(p.Resources.BlockBytes)
+// load weighs the pass, of whose input so much is known to exist.
+func (p *pass) load(read int64) load {
+	switch {
+	case max(p.in.size, read) <= 4*int64(p.Resources.BlockBytes):
+		return small
+	case p.in.plan.MostlyCopies():
+		return light
+	}
+	return heavy
 }
 
 func (p *pass) blockBytes() int64 {
@@ -97,12 +103,12 @@ func (p *pass) runText() error {
 	}
 	next, lastCut := p.at.offset, false
 	for !p.serial() && !p.ended {
-		for !lastCut && len(p.queue) < p.crew.depth(p.large(next)) {
+		for !lastCut && len(p.queue) < p.crew.depth(p.load(next)) {
 			s, err := p.cut(next, next+p.blockBytes(), len(p.queue) > 0 || next != p.at.offset)
 			if err != nil {
 				return err
 			}
-			p.crew.start(s, p.large(next))
+			p.crew.start(s, p.load(next))
 			p.queue = append(p.queue, s)
 			next, lastCut = next+p.blockBytes(), s.task.Final && s.task.Limit == s.size
 		}
@@ -264,13 +270,13 @@ func (p *pass) runPages() error {
 			case more && p.serial():
 				s.done <- p.crew.convert(s, p.watcher)
 			case more:
-				p.crew.start(s, p.large(8*p.in.size))
+				p.crew.start(s, p.load(8*p.in.size))
 			case errors.Is(err, io.EOF):
 				continue
 			default:
 				return err
 			}
-			if p.queue = append(p.queue, s); !p.serial() && len(p.queue) < p.crew.depth(p.large(8*p.in.size)) {
+			if p.queue = append(p.queue, s); !p.serial() && len(p.queue) < p.crew.depth(p.load(8*p.in.size)) {
 				continue
 			}
 		}

@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { installPackages, root, run } from "./run.mjs";
 
 const LINTER_VERSION = "v2.15.0";
-const WASM = { GOOS: "js", GOARCH: "wasm", GOEXPERIMENT: "simd" };
+const SIMD = { GOEXPERIMENT: "simd" };
+const WASM = { ...SIMD, GOOS: "js", GOARCH: "wasm" };
 const EXE = process.platform === "win32" ? ".exe" : "";
 const cache = join(root, ".cache");
 
@@ -26,12 +27,14 @@ const steps = {
       run("go", ["install", "-ldflags=-s -w", source], { GOBIN: folder });
     }
     run(linter, ["run", ...goPackages]);
+    run(linter, ["run", "./core/delimited"], SIMD);
     run(linter, ["run", "./core", ...enginePackages, "./wasm/..."], WASM);
   },
 
   go() {
     run(process.execPath, ["scripts/oracles/setup.mjs"]);
     run("go", ["test", "-vet=off", ...goPackages]);
+    run("go", ["test", "-vet=off", "-trimpath", "./core/delimited"], SIMD); // as the command is built
   },
 
   wasm() {

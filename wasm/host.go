@@ -119,8 +119,8 @@ type remote struct {
 	planID int // of the last Plan that the host was given
 }
 
-func (r *remote) Ready() int {
-	count, _ := r.ask("helpers")
+func (r *remote) Ready(light bool) int {
+	count, _ := r.ask("helpers", light)
 	return count
 }
 

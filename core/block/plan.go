@@ -138,3 +138,23 @@ func observe(into map[string]parse.Evidence, name string, column *table.Column, 
 	evidence.Observe(column, b, c)
 	into[name] = evidence
 }
+
+// passesThrough reports whether every row is written as it is read.
+func (p *Plan) passesThrough() bool {
+	for i, output := range p.Outputs {
+		if output.Column != i || output.Spec != nil {
+			return false
+		}
+	}
+	r := &p.Recipe
+	return len(p.Outputs) == len(p.Columns) && len(p.Declared) == 0 && r.Output.SplitRows == 0 &&
+		r.Converter == nil && len(r.Computed) == 0 && r.Filter == ""
+}
+
+// MostlyCopies reports whether the Plan suits the lane that rewrites delimited
+// UTF-8 without making Batches.
+func (p *Plan) MostlyCopies() bool {
+	in, out := p.Recipe.Input, p.Recipe.Output
+	return p.Goal == Convert && p.JSON == nil && p.Series == nil && (in.Encoding == "" || in.Encoding == "UTF-8") &&
+		(out.Format == "csv" || out.Format == "tsv") && out.Encoding == "" && p.passesThrough()
+}

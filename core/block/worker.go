@@ -140,18 +140,6 @@ func (w *Worker) compile(plan *Plan) (err error) {
 	return nil
 }
 
-// passesThrough reports whether every row is written as it is read.
-func (p *Plan) passesThrough() bool {
-	for i, output := range p.Outputs {
-		if output.Column != i || output.Spec != nil {
-			return false
-		}
-	}
-	r := &p.Recipe
-	return len(p.Outputs) == len(p.Columns) && len(p.Declared) == 0 && r.Output.SplitRows == 0 &&
-		r.Converter == nil && len(r.Computed) == 0 && r.Filter == ""
-}
-
 func (w *Worker) convertText(raw []byte) error {
 	result, text := w.result, &w.text
 	if w.plan.Recipe.Input.Encoding == "" && ASCIIPrefix(raw) < len(raw) {

@@ -64,6 +64,12 @@ function timeConversion() {
   return { sample };
 }
 
+/** In the page: deletes the last result, as every contender does. The page would keep it for minutes. */
+async function deleteStaged() {
+  const folder = await navigator.storage.getDirectory();
+  for await (const name of folder.keys()) await folder.removeEntry(name, { recursive: true });
+}
+
 /** @param {Page} page */
 const previewed = (page) => page.locator(".workspace[aria-busy=false] table").first().waitFor({ state: "attached" });
 
@@ -151,6 +157,7 @@ export async function browserRunners(dist, scratch) {
     return {
       async run() {
         await download?.delete();
+        await page.evaluate(deleteStaged);
         const timer = await page.evaluateHandle(timeConversion);
         const [sample, started] = await Promise.all([
           timer.evaluate(({ sample }) => sample),

@@ -52,7 +52,7 @@ func main() {
 }
 
 func (b *builder) bin() error {
-	return run(nil, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(b.out, "bin")+string(filepath.Separator), "./core/cmd/rowmill")
+	return run([]string{"GOEXPERIMENT=simd"}, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", filepath.Join(b.out, "bin")+string(filepath.Separator), "./core/cmd/rowmill")
 }
 
 // writeFolder replaces a folder of the output with the files.

@@ -39,6 +39,8 @@ export interface Equipment extends Record<Area, Storage> {
 /** An instance's memory never shrinks, so one that grew past this is dropped. */
 const KEPT_MEMORY = 128 << 20;
 const PROGRESS_INTERVAL_MS = 50;
+/** Light work needs this many helpers to gain by them, since reading and writing keep two cores busy. */
+const LIGHT_HELPERS = 3;
 
 /** Runs a call on the engine's thread. */
 export async function runCall(engine: Engine, call: Call, caller: Caller, equipment: Equipment): Promise<Outcome> {
@@ -110,7 +112,7 @@ function hostFor(call: Call, caller: Caller, equipment: Equipment): Host & { clo
       create: async (area, name) => files.push(await equipment[area].create(name)) - 1,
       close: (file) => fileOf(file).close(),
       remove: (area, name) => equipment[area].remove(name),
-      helpers: () => equipment.pool?.ready(call.helpers) ?? 0,
+      helpers: (light) => (light && call.helpers < LIGHT_HELPERS ? 0 : (equipment.pool?.ready(call.helpers) ?? 0)),
       plan(text) {
         plan = text;
       },

@@ -28,7 +28,7 @@ export interface Host {
     create(area: Area, name: string): Awaitable<number>;
     close(file: number): Awaitable<void>;
     remove(area: Area, name: string): Awaitable<void>;
-    helpers(): number;
+    helpers(light: boolean): number;
     plan(plan: string): void;
   };
   progress(progress: Progress): void;

@@ -11,7 +11,7 @@ const { convert, convertStream, inspect, openFile, preview, share, RowmillError 
 const textOf = async (report) => (await report).files[0].blob.text();
 const many = readings(40_000);
 /** Makes `many` large enough for helpers and for scratch files. */
-const tight = { blockBytes: 16 << 10, stageBytes: 64 << 10, sortBytes: 256 << 10, helpers: 2 };
+const tight = { blockBytes: 16 << 10, stageBytes: 64 << 10, sortBytes: 256 << 10, helpers: 3 };
 
 /** An endless CSV that counts the bytes taken from it. */
 function endless() {

@@ -19,10 +19,14 @@ test("a dropped CSV is previewed, and downloads as TSV at one click", async (t) 
   assert.match(await user.status(page, /^Done/), /^Done: 2 rows written in [\d.]+ s\.$/);
   assert.equal((await user.downloadOf(page, () => user.button(page, "Download again").click())).text, text);
 
-  await t.test("the next data replaces it, and shares the work among helpers if it is large", async () => {
-    const large = user.readings(6e6);
-    await user.pick(page, { "large.csv": large });
-    assert.ok((await user.convert(page)).text === large.replaceAll(",", "\t"));
+  await t.test("the next data replaces it, and is read whole across streams, long records and helpers", async () => {
+    const notes = Array.from({ length: 400_000 }, (_, i) => `n${i}\n`.repeat(i % 50_000 === 49_999 ? i : 8));
+    const table = (delimiter) =>
+      `id${delimiter}note\n${notes.map((note, id) => `${id}${delimiter}"${note}"\n`).join("")}`;
+    await user.pick(page, { "large.csv": table(",") });
+    assert.ok((await user.convert(page)).text === table("\t"));
+    const records = notes.map((note, id) => `${JSON.stringify({ id, note })}\n`);
+    assert.ok((await user.convert(page, "jsonl")).text === records.join(""));
   });
 
   await t.test("pasted text is data too", async () => {
