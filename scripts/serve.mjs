@@ -1,10 +1,11 @@
 // A static server on localhost, for `npm start`, tests and benchmarks.
 // As a command: node scripts/serve.mjs [FOLDER], on $PORT or 8080.
 import { once } from "node:events";
-import { realpathSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { createReadStream, realpathSync } from "node:fs";
+import { stat } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join, posix } from "node:path";
+import { pipeline } from "node:stream";
 import { fileURLToPath } from "node:url";
 
 /** @type {Record<string, string>} */
@@ -32,9 +33,11 @@ export async function serve(folder, { port = 0, base = "/" } = {}) {
       const path = posix.normalize(decodeURIComponent(pathname).replaceAll("\\", "/"));
       if (!path.startsWith(base)) throw new Error("outside the site");
       const file = join(folder, path.slice(base.length), path.endsWith("/") ? "index.html" : "");
-      const body = await readFile(file);
+      const found = await stat(file);
+      if (!found.isFile()) throw new Error("not a file");
       const type = TYPES[extname(file)] ?? "application/octet-stream";
-      response.writeHead(200, { "content-type": type, "content-length": body.length }).end(body);
+      response.writeHead(200, { "content-type": type, "content-length": found.size });
+      pipeline(createReadStream(file, { highWaterMark: 1 << 20 }), response, () => {});
     } catch {
       response.writeHead(404, { "content-type": "text/plain" }).end("not found\n");
     }

@@ -8,6 +8,9 @@ import { launchOptions } from "../chromium.mjs";
 import { serve } from "../serve.mjs";
 import { here, requirePeer } from "./setup.mjs";
 
+/** Opening and closing tabs keeps Chromium busy for about this long. */
+const NEW_TAB_MS = 500;
+
 /** Writes the folder that the library and the peers are served from. @param {string} folder @param {string} dist */
 function writeTestBed(folder, dist) {
   mkdirSync(folder);
@@ -105,7 +108,11 @@ async function startPeer(page, peer, task) {
       (worker, { peer, job, run }) =>
         new Promise((resolve, reject) => {
           worker.onerror = (event) => reject(new Error(event.message));
-          worker.onmessage = ({ data }) => (data.error ? reject(new Error(data.error)) : resolve(data));
+          worker.onmessage = ({ data }) => {
+            Object.assign(globalThis, { answered: performance.now() });
+            if (data.error) reject(new Error(data.error));
+            else resolve(data);
+          };
           worker.postMessage({ peer, job, file: run ? document.querySelector("input")?.files?.[0] : undefined });
         }),
       { peer, job: task, run },
@@ -142,6 +149,7 @@ export async function browserRunners(dist, scratch) {
     for (const left of context.pages().slice(1)) await left.close();
     const page = await context.newPage();
     await page.addInitScript(watchMemory);
+    await page.waitForTimeout(NEW_TAB_MS);
     await page.goto(url, { waitUntil: "domcontentloaded" });
     return page;
   }
@@ -213,24 +221,30 @@ export async function browserRunners(dist, scratch) {
   };
 
   /**
-   * Times a new tab from navigation until `ready` has returned.
-   * @type {(url: string, ready: (page: Page, task: Task) => Promise<unknown>) => Runner}
+   * Times a new tab from navigation until the moment, on the tab's clock, that `ready` returns.
+   * @type {(url: string, ready: (page: Page, task: Task) => Promise<number>) => Runner}
    */
   const fromNavigation = (url, ready) => async (task) => ({
     async run() {
       const page = await open(url);
-      await ready(page, task);
-      const seconds = await page.evaluate(() => performance.now() / 1000);
+      const seconds = (await ready(page, task)) / 1000;
       await page.close();
       return { seconds };
     },
   });
 
-  /** @type {(page: Page, task: Task) => Promise<void>} */
+  /** @type {(page: Page, task: Task) => Promise<number>} */
   async function firstPreview(page, task) {
     await pickFiles(page, task);
     // Unlike a locator, this looks on every frame.
-    await page.waitForFunction(() => document.querySelector("table td"));
+    const shown = await page.waitForFunction(() => document.querySelector("table td") && performance.now());
+    return Number(await shown.jsonValue());
+  }
+
+  /** @type {(page: Page, task: Task) => Promise<number>} */
+  async function duckDbReady(page, task) {
+    await startPeer(page, "DuckDB-Wasm", task);
+    return page.evaluate(() => Reflect.get(globalThis, "answered"));
   }
 
   const peers = ["I/O limit", "uDSV", "Papa Parse", "DuckDB-Wasm", "JSON.parse", "JSON.parse, Papa Parse"];
@@ -241,7 +255,7 @@ export async function browserRunners(dist, scratch) {
       library: throughLibrary({}),
       "one worker": throughLibrary({ helpers: 0 }),
       "first preview": fromNavigation(site.url, firstPreview),
-      "DuckDB-Wasm's start": fromNavigation(bed.url, (page, task) => startPeer(page, "DuckDB-Wasm", task)),
+      "DuckDB-Wasm's start": fromNavigation(bed.url, duckDbReady),
       ...Object.fromEntries(peers.map((peer) => [peer, throughPeer(peer)])),
     },
     version: () => version,

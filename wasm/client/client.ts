@@ -140,6 +140,7 @@ function flagPairs({ flags, to }: Options): [string, string][] {
   );
 }
 
+/** Temporal answers at once, whereas the first use of Intl takes 20 ms. */
 export function deviceZone(): string {
-  return new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  return globalThis.Temporal?.Now.timeZoneId() ?? new Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

@@ -39,7 +39,8 @@ export function withViewer<T>(call: (client: Client) => Promise<T>): Promise<T> 
 /** A failure to load is left to the first call, which tries again and reports it. */
 export async function startEngines(compile: () => Promise<WebAssembly.Module>): Promise<void> {
   load = compile;
-  await Promise.allSettled([converting.warm(), viewing.warm()]);
+  // One at a time, so that the first preview has the cores to itself.
+  for (const platform of [viewing, converting]) await platform.warm().catch(() => {});
 }
 
 /** The size from which the engine shares an input among helpers. */

@@ -1,6 +1,6 @@
 /** Takes in files, and has the engine tell configurations from data. */
 import type { Format } from "../../wasm/client/types.ts";
-import { converter, warmFor } from "./engines.ts";
+import { warmFor, withViewer } from "./engines.ts";
 import { notice, notify } from "./notice.ts";
 import { clearRun } from "./outcome.ts";
 import type { Configured } from "./types.ts";
@@ -53,7 +53,7 @@ async function sort(fresh: Item[], lastFormat: Format): Promise<void> {
   const asked = [...new Set([...work.value.items.filter((item) => item.kind !== undefined), ...fresh])];
   const files = asked.map((item) => item.file);
   warmFor(files);
-  const kinds = await converter.ask<string[]>("recognise", files).catch((error) => {
+  const kinds = await withViewer((client) => client.ask<string[]>("recognise", files)).catch((error) => {
     work.update({ items: work.value.items.filter((item) => !fresh.some(({ id }) => id === item.id)) });
     throw error;
   });
@@ -73,8 +73,9 @@ async function sort(fresh: Item[], lastFormat: Format): Promise<void> {
 
 /** Takes the format that the configurations name, or offers it if the user has chosen another. */
 async function takeFormat(now: Work): Promise<void> {
-  const format = await converter
-    .ask<Configured>("configure", [], { configs: optionsOf(now).configs })
+  const format = await withViewer((client) =>
+    client.ask<Configured>("configure", [], { configs: optionsOf(now).configs }),
+  )
     .then(({ recipe }) => recipe.output?.format)
     .catch(() => undefined);
   if (!format || format === work.value.format) return;

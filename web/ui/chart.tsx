@@ -7,7 +7,7 @@ import type { Chart, TableDescription } from "../state/types.ts";
 import { optionsOf, work } from "../state/work.ts";
 import { keysOf, tableName, useDescription } from "./contents.tsx";
 import { Choice, type Options as Choices, Labelled } from "./controls.tsx";
-import { Plot, type Range } from "./plot.tsx";
+import type { Range } from "./plot.tsx";
 import { ProblemBox } from "./problem.tsx";
 import { wordFor } from "./setting-words.ts";
 import { useAnswer } from "./use-answer.ts";
@@ -69,6 +69,8 @@ export function ChartPanel({ file, isTsFile }: { file: File; isTsFile: boolean }
     </button>
   );
 
+  // uPlot starts Intl as it loads, which would hold up the page's start.
+  const Plot = useAnswer(() => import("./plot.tsx"), []).value?.Plot;
   return (
     <div class="chart" aria-busy={busy}>
       <div class="pickers">
@@ -107,7 +109,7 @@ export function ChartPanel({ file, isTsFile }: { file: File; isTsFile: boolean }
           )}
       </div>
       {problem && <ProblemBox problem={problem} />}
-      {chart && chart.times.length > 0 && <Plot chart={chart} range={series.range} onZoom={zoom} />}
+      {Plot && chart && chart.times.length > 0 && <Plot chart={chart} range={series.range} onZoom={zoom} />}
       {!problem && (
         <p class={chart?.times.length ? "hint" : "empty"}>
           {busy || !chart ? `Reading… ${percent}%` : summaryOf(chart)}
