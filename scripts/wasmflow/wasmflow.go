@@ -41,7 +41,7 @@
 // Two local changes ride along: moves.go does short copies and fills in line, and
 // scanners.go lets the routines that compare and search bytes take larger steps.
 // They use SIMD instructions, so the output needs an engine that has them.
-// data.go and lines.go make the module's initial memory smaller to send and quicker to load.
+// data.go and tables.go make the module's initial memory smaller to send and quicker to load.
 package wasmflow
 
 import (
@@ -88,7 +88,7 @@ func Restructure(module []byte, keepNames bool) ([]byte, Stats, error) {
 		case sectionCode:
 			content, stats = restructureCode(&section, imports)
 		case sectionData:
-			content = joinData(&section, keepNames)
+			content = packData(&section, keepNames)
 		}
 		if r.failed || section.failed {
 			return nil, Stats{}, errMalformed

@@ -21,14 +21,14 @@ const (
 	funcDataTables = 44
 )
 
-// dropLines blanks the tables from PCs to files and lines, if they are in this
-// segment of data. The runtime then prints "?" for them, as for assembly.
-func dropLines(segment []byte) {
-	at := bytes.Index(segment, []byte(tablesMagic))
+// dropLines blanks the tables from PCs to files and lines. The runtime then
+// prints "?" for them, as for assembly.
+func dropLines(memory []byte) {
+	at := bytes.Index(memory, []byte(tablesMagic))
 	if at < 0 {
 		return
 	}
-	header := segment[at:]
+	header := memory[at:]
 	word := func(from []byte, offset int) int { return int(binary.LittleEndian.Uint32(from[offset:])) }
 	tables, records := header[word(header, headerPCTables):word(header, headerRecords)], header[word(header, headerRecords):]
 	// Equal tables are stored once, whatever they are for, so those in use are copied.
@@ -60,4 +60,18 @@ func tableSize(table []byte) (size int) {
 		}
 	}
 	return size + 1
+}
+
+// dropBuckets blanks what findfunc in runtime/symtab.go never reads. Its table has 16
+// equal buckets for each function, which hold its number, and it looks in the first.
+func dropBuckets(memory []byte) {
+	const bucketSize = 20
+	buckets := func(function uint32) []byte {
+		return bytes.Repeat(append(binary.LittleEndian.AppendUint32(nil, function), make([]byte, bucketSize-4)...), 16)
+	}
+	at := bytes.Index(memory, append(buckets(1), buckets(2)...))
+	for function := uint32(1); at >= 0 && bytes.HasPrefix(memory[at:], buckets(function)); function++ {
+		clear(memory[at+bucketSize : at+16*bucketSize])
+		at += 16 * bucketSize
+	}
 }
