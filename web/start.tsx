@@ -9,6 +9,6 @@ export function start(compile: () => Promise<WebAssembly.Module>): Promise<void>
   const loaded = startEngines(compile);
   followWork();
   render(<App />, document.getElementById("app") as HTMLElement);
-  sweepStaged();
+  loaded.then(sweepStaged);
   return loaded;
 }

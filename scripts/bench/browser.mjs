@@ -1,7 +1,7 @@
 // The runners in Chromium: the page, the library and the peers. Times are taken inside the browser.
 /** @import { BrowserContext, Download, Page } from "playwright-core" */
 /** @import { Runner, Sample, Task } from "./types.ts" */
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { launchOptions } from "../chromium.mjs";
@@ -65,6 +65,25 @@ function timeConversion() {
     addEventListener("click", begin, { capture: true, once: true });
   });
   return { sample };
+}
+
+/**
+ * In the page: drops a file as soon as it can be dropped, and notes the frame that first shows a cell.
+ * Playwright's own steps would take a fifth of that time.
+ * @param {string} text
+ */
+function dropAtOnce(text) {
+  const previewed = new Promise((resolve) => {
+    const look = () =>
+      document.querySelector("table td") ? resolve(performance.now() / 1000) : requestAnimationFrame(look);
+    addEventListener("DOMContentLoaded", () => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], "first.csv"));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+      look();
+    });
+  });
+  Object.assign(globalThis, { previewed });
 }
 
 /** In the page: deletes the last result, as every contender does. The page would keep it for minutes. */
@@ -134,8 +153,12 @@ export async function browserRunners(dist, scratch) {
   /** @type {string | undefined} */
   let version;
 
-  /** Opens a tab, and closes those that earlier tasks have left. @param {string} url */
-  async function open(url) {
+  /**
+   * Opens a tab, and closes those that earlier tasks have left.
+   * @param {string} url
+   * @param {(page: Page) => Promise<unknown>} [prepare]
+   */
+  async function open(url, prepare) {
     context ??= await chromium.launchPersistentContext(join(scratch, "profile"), {
       ...launchOptions(),
       downloadsPath: join(scratch, "downloads"),
@@ -149,6 +172,7 @@ export async function browserRunners(dist, scratch) {
     for (const left of context.pages().slice(1)) await left.close();
     const page = await context.newPage();
     await page.addInitScript(watchMemory);
+    await prepare?.(page);
     await page.waitForTimeout(NEW_TAB_MS);
     await page.goto(url, { waitUntil: "domcontentloaded" });
     return page;
@@ -220,32 +244,22 @@ export async function browserRunners(dist, scratch) {
     };
   };
 
-  /**
-   * Times a new tab from navigation until the moment, on the tab's clock, that `ready` returns.
-   * @type {(url: string, ready: (page: Page, task: Task) => Promise<number>) => Runner}
-   */
-  const fromNavigation = (url, ready) => async (task) => ({
+  /** Times a new tab from navigation to the first preview of a file that is dropped at once. @type {Runner} */
+  const firstPreview = async (task) => ({
     async run() {
-      const page = await open(url);
-      const seconds = (await ready(page, task)) / 1000;
-      await page.close();
-      return { seconds };
+      const page = await open(site.url, (page) => page.addInitScript(dropAtOnce, readFileSync(task.path, "utf8")));
+      return { seconds: await page.evaluate(() => Reflect.get(globalThis, "previewed")) };
     },
   });
 
-  /** @type {(page: Page, task: Task) => Promise<number>} */
-  async function firstPreview(page, task) {
-    await pickFiles(page, task);
-    // Unlike a locator, this looks on every frame.
-    const shown = await page.waitForFunction(() => document.querySelector("table td") && performance.now());
-    return Number(await shown.jsonValue());
-  }
-
-  /** @type {(page: Page, task: Task) => Promise<number>} */
-  async function duckDbReady(page, task) {
-    await startPeer(page, "DuckDB-Wasm", task);
-    return page.evaluate(() => Reflect.get(globalThis, "answered"));
-  }
+  /** Times a new tab from navigation until DuckDB can take a query. @type {Runner} */
+  const duckDbStart = async (task) => ({
+    async run() {
+      const page = await open(bed.url);
+      await startPeer(page, "DuckDB-Wasm", task);
+      return { seconds: await page.evaluate(() => Reflect.get(globalThis, "answered") / 1000) };
+    },
+  });
 
   const peers = ["I/O limit", "uDSV", "Papa Parse", "DuckDB-Wasm", "JSON.parse", "JSON.parse, Papa Parse"];
   return {
@@ -254,8 +268,8 @@ export async function browserRunners(dist, scratch) {
       page: throughPage,
       library: throughLibrary({}),
       "one worker": throughLibrary({ helpers: 0 }),
-      "first preview": fromNavigation(site.url, firstPreview),
-      "DuckDB-Wasm's start": fromNavigation(bed.url, duckDbReady),
+      "first preview": firstPreview,
+      "DuckDB-Wasm's start": duckDbStart,
       ...Object.fromEntries(peers.map((peer) => [peer, throughPeer(peer)])),
     },
     version: () => version,

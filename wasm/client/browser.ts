@@ -92,6 +92,7 @@ export class BrowserPlatform implements Platform {
   readonly zone = deviceZone;
   #module: Promise<WebAssembly.Module> | undefined;
   #idle: Team | undefined;
+  #calls = 0;
 
   constructor(private readonly assets: Assets) {}
 
@@ -103,8 +104,9 @@ export class BrowserPlatform implements Platform {
     return this.#idle?.alive ? this.#idle : new Team(this.assets, this.#module);
   }
 
-  /** Starts the engine ahead of a call, with its helpers if the call will be large. */
+  /** Starts the engine ahead of a call, with its helpers if the call will be large. One at work will be warm. */
   warm(large = false): Promise<void> {
+    if (this.#calls > 0) return Promise.resolve();
     this.#idle = this.#team();
     return this.#idle.warm(large ? this.helpers : 0);
   }
@@ -114,7 +116,9 @@ export class BrowserPlatform implements Platform {
     const claim = new Claim();
     this.#idle = undefined;
     let over = false;
-    const outcome = team.run(call, caller, claim).then((outcome) => {
+    this.#calls++;
+    const ended = team.run(call, caller, claim).finally(() => this.#calls--);
+    const outcome = ended.then((outcome) => {
       over = true;
       if (outcome.reusable && !this.#idle?.alive) this.#idle = team;
       else team.end("it is no longer needed");

@@ -36,11 +36,14 @@ export function withViewer<T>(call: (client: Client) => Promise<T>): Promise<T> 
   return result;
 }
 
+/** How long a file that is already waiting has the cores to itself. */
+const FIRST_PREVIEW_MS = 200;
+
 /** A failure to load is left to the first call, which tries again and reports it. */
 export async function startEngines(compile: () => Promise<WebAssembly.Module>): Promise<void> {
   load = compile;
-  // One at a time, so that the first preview has the cores to itself.
-  for (const platform of [viewing, converting]) await platform.warm().catch(() => {});
+  await viewing.warm().catch(() => {});
+  setTimeout(() => converting.warm().catch(() => {}), FIRST_PREVIEW_MS);
 }
 
 /** The size from which the engine shares an input among helpers. */
