@@ -23,6 +23,7 @@ func main() {
 	} {
 		exports.Set(name, js.FuncOf(func(_ js.Value, args []js.Value) any { return function(args) }))
 	}
+	afterCollection()
 	select {}
 }
 

@@ -70,14 +70,13 @@ func Crashed(cause any) *table.Problem {
 }
 
 func (w *Worker) run(plan *Plan, data []byte) (err error) {
-	if plan != w.plan {
+	if w.task.Encode {
+		return w.encode(plan, data)
+	}
+	if plan != w.plan || w.encoder != nil {
 		if err := w.compile(plan); err != nil {
 			return err
 		}
-	}
-	if w.task.Encode {
-		w.result.Output, err = w.encoder.Run(w.result.Output, data)
-		return err
 	}
 	if plan.Goal != Convert {
 		w.result.Findings = NewFindings()
@@ -93,6 +92,20 @@ func (w *Worker) run(plan *Plan, data []byte) (err error) {
 	if plan.Recipe.Output.SplitRows == 0 {
 		w.result.Ends = w.result.Ends[:0]
 	}
+	return err
+}
+
+// encode runs a task of a series.Builder. Reading is over by then, so it lets go
+// of what that took.
+func (w *Worker) encode(plan *Plan, task []byte) (err error) {
+	if plan != w.plan || w.encoder == nil {
+		layout, _, err := series.NewLayout(plan.TsFile.Source, plan.Recipe.TsFile)
+		if err != nil {
+			return err
+		}
+		*w = Worker{Watch: w.Watch, result: w.result, plan: plan, encoder: layout.NewEncoder()}
+	}
+	w.result.Output, err = w.encoder.Run(w.result.Output, task)
 	return err
 }
 
@@ -124,7 +137,7 @@ func (w *Worker) compile(plan *Plan) (err error) {
 		if err != nil {
 			return err
 		}
-		w.grouper, w.encoder = layout.NewGrouper(), layout.NewEncoder()
+		w.grouper = layout.NewGrouper()
 	default:
 		if w.writer, err = NewWriter(plan); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/binary"
 	"io"
+	"math/bits"
 	"strconv"
 
 	"rowmill/core/table"
@@ -19,7 +20,8 @@ type BuildOptions struct {
 	// Scratch makes a new scratch file. If it is nil, all stays in memory.
 	Scratch func() (File, error)
 	// Memory is how many bytes of rows are held before they spill: 64 MB if zero,
-	// and best no less than 8 MB. Finish takes about half as much again.
+	// and best no less than 8 MB. A wide table holds fewer. Finish takes about half
+	// as much again.
 	Memory int
 	// Pool runs Encoders during Finish. If it is nil, Finish encodes.
 	Pool table.Pool
@@ -38,11 +40,14 @@ type Builder struct {
 
 // NewBuilder returns a Builder, which must be closed.
 func (l *Layout) NewBuilder(o BuildOptions) *Builder {
-	// Each bucket has a page that is partly empty; together they take 1/32 of Memory.
+	// Each bucket has a page that is partly empty; together they take about 1/32 of all pages.
 	const pagesPerBucket, leastPage, mostMemory = 32, 64, 1 << 30
 	o.Memory = min(cmp.Or(o.Memory, 64<<20), mostMemory)
-	pageBytes := max(o.Memory/(pagesPerBucket*bucketCount), leastPage)
-	cache := &pageCache{pageBytes: pageBytes, budget: o.Memory / pageBytes, scratch: o.Scratch}
+	// Readers, parsers and encoders take about this much for each column, on a few cores.
+	const columnBytes = 10 << 10
+	rowBytes := max(o.Memory-columnBytes*len(l.src.Schema), o.Memory/4)
+	pageBytes := 1 << bits.Len(uint(max(rowBytes/(pagesPerBucket*bucketCount), leastPage)-1)) // which the allocator does not round
+	cache := &pageCache{pageBytes: pageBytes, budget: rowBytes / pageBytes, scratch: o.Scratch}
 	return &Builder{layout: l, options: o, store: store{cache: cache}, groupBytes: 4 << 20}
 }
 
@@ -155,7 +160,7 @@ func (f *finisher) start() (err error) {
 		f.task = task[:0]
 		return f.commit()
 	}
-	if err := f.collect(pool.Depth()-1, f.options.Memory/4-len(task)); err != nil {
+	if err := f.collect(pool.Depth()-1, f.options.Memory/5-len(task)); err != nil {
 		return err
 	}
 	f.running, f.runningBytes = append(f.running, runningTask{task, pool.Start(task)}), f.runningBytes+len(task)
