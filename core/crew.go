@@ -184,8 +184,8 @@ func (c *crew) order(s *slot) (order Order, err error) {
 
 // encoders is the table.Pool on which a series.Builder encodes.
 type encoders struct {
-	crew  *crew
-	plan  *block.Plan
+	crew *crew
+	plan *block.Plan
 	work load
 }
 
