@@ -126,7 +126,7 @@ func sumMD5(sums []md5Sum, messages [][]byte) {
 // md5Block is the four rounds of section 3.4.
 func md5Block(state *[4]md5Words, x *[16]md5Words, t *[64]md5Words) {
 	type vector = archsimd.Uint32x4
-	load := func(words *md5Words) vector { return archsimd.LoadUint32x4Array(words) }
+	load := func(words *md5Words) vector { return archsimd.LoadUint32x4Array(words) } //nolint:gocritic // an intrinsic must be called by name
 	// The mix is added last, since it alone waits for the step before.
 	step := func(a, b, mix vector, k, i int, s uint64) vector {
 		a = a.Add(load(&x[k&15])).Add(load(&t[i&63])).Add(mix)
