@@ -183,6 +183,7 @@ async function answer({ peer, file, job }) {
   await folder.removeEntry("output").catch(() => {});
   const start = performance.now();
   const handle = await folder.getFileHandle("output", { create: true });
+  Object.assign(globalThis, { handle }); // Chromium never finishes opening a handle that it has collected
   const convert = peers[peer];
   if (convert) {
     const output = await handle.createSyncAccessHandle();

@@ -107,10 +107,15 @@ export function openFolder(claim: () => Promise<string>): Storage {
 }
 
 class OpfsStorage implements Storage {
+  /** If Chromium collects a file's handle while the file is being opened, that never ends. */
+  readonly #opening = new Set<FileSystemFileHandle>();
+
   constructor(private readonly folder: FileSystemDirectoryHandle) {}
 
   async create(name: string): Promise<StoredFile> {
-    const handle = await (await this.folder.getFileHandle(name, { create: true })).createSyncAccessHandle();
+    const file = await this.folder.getFileHandle(name, { create: true });
+    this.#opening.add(file);
+    const handle = await file.createSyncAccessHandle().finally(() => this.#opening.delete(file));
     return {
       read: (into: Lent, at: number) => handle.read(into(), { at }),
       write: (bytes: Lent, at: number) => {

@@ -116,3 +116,18 @@ test("staged data goes after use and after a crash, but never from under a job o
   await user.button(working, "Cancel").click();
   await user.stagedFolders(next, 0);
 });
+
+test("a garbage collection while a file is being opened does not stall the job", async (t) => {
+  const prepare = (page) =>
+    user.inWorkers(page, () => {
+      const { createSyncAccessHandle } = FileSystemFileHandle.prototype;
+      FileSystemFileHandle.prototype.createSyncAccessHandle = function () {
+        queueMicrotask(gc);
+        gc({ type: "major", execution: "async" });
+        return createSyncAccessHandle.call(this);
+      };
+    });
+  const page = await user.open(t, { prepare });
+  await user.pick(page, { "a.csv": STAGED });
+  assert.ok((await user.convert(page)).text === STAGED.replaceAll(",", "\t"));
+});

@@ -15,7 +15,9 @@ export const scratch = mkdtempSync(join(tmpdir(), "rowmill-page-"));
 let shared;
 
 function launch() {
-  shared ??= Promise.all([chromium.launch(launchOptions()), serve(join(dist, "site"), { base: "/some/path/" })]);
+  const options = launchOptions();
+  options.args.push("--js-flags=--expose-gc");
+  shared ??= Promise.all([chromium.launch(options), serve(join(dist, "site"), { base: "/some/path/" })]);
   return shared;
 }
 

@@ -56,6 +56,7 @@ func TestRefusals(t *testing.T) {
 		`(a`:          "has no closing )",
 		`[b-a]`:       "has a range that is out of order",
 		`*`:           "has a * that repeats nothing",
+		`(?i)?`:       "has a ? that repeats nothing",
 		`\y`:          `has the unknown escape \y`,
 	} {
 		if _, err := Compile(source); fmt.Sprint(err) != "the regular expression "+source+" "+want {

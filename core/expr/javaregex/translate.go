@@ -100,9 +100,11 @@ func (t *translator) alternatives() {
 			t.out.WriteByte('|')
 			continue
 		}
+		before := t.out.Len()
 		t.atom()
-		t.skipComments()
-		t.quantifier()
+		if t.skipComments(); t.out.Len() > before { // flags alone are nothing to repeat
+			t.quantifier()
+		}
 		t.checkSize(t.out.Len())
 	}
 }
