@@ -5,9 +5,12 @@ import { Staged } from "../io/staged.ts";
 import { converter } from "./engines.ts";
 import { intakeSettled } from "./intake.ts";
 import { notify } from "./notice.ts";
-import { clearRun, fail, isRunning, type Job, type Run, run } from "./outcome.ts";
+import { clearRun, fail, isRunning, type Job, type JobState, type Run, run } from "./outcome.ts";
 import { Store } from "./store.ts";
 import { dataOf, type Item, markUsed, optionsOf, type Work, work } from "./work.ts";
+
+/** Drawing progress more often takes time from the conversion, and is too quick to read. */
+const REDRAW_MS = 250;
 
 /** Where results go. */
 export interface Delivery {
@@ -84,15 +87,18 @@ async function* convertEach(jobs: Job[], options: ConvertOptions, delivery: Deli
   let behind = 0;
   for (const job of jobs) {
     const { state, control } = job;
-    const onProgress = (progress: Progress) => {
-      if (control.signal.aborted) return;
-      const last = state.value.progress;
-      const goesOn = last?.phase === progress.phase && last.done <= progress.done;
-      state.update({ progress: { ...progress, since: goesOn ? last.since : performance.now() } });
+    let progress: JobState["progress"];
+    const onProgress = (next: Progress) => {
+      const goesOn = progress?.phase === next.phase && progress.done <= next.done;
+      progress = { ...next, since: goesOn && progress ? progress.since : performance.now() };
+    };
+    const drawing = setInterval(() => {
+      if (!progress || control.signal.aborted) return;
+      state.update({ progress });
       const read = progress.phase === "finishing" ? job.size : Math.min(progress.done, job.size);
       const percent = Math.floor((100 * (behind + read)) / Math.max(total, 1));
       if (percent !== run.value?.percent) run.update({ percent });
-    };
+    }, REDRAW_MS);
     try {
       control.signal.throwIfAborted();
       state.set({ stage: "running" });
@@ -109,6 +115,7 @@ async function* convertEach(jobs: Job[], options: ConvertOptions, delivery: Deli
     } catch (error) {
       fail(job, error);
     }
+    clearInterval(drawing);
     behind += job.size;
     if (state.value.report) yield job;
   }
