@@ -1,16 +1,14 @@
 /** Runs the jobs of a conversion in turn, and hands their results to a Delivery. */
 import { problemOf } from "../../wasm/client/error.ts";
-import type { ConvertOptions, Destination, Progress } from "../../wasm/client/types.ts";
+import type { ConvertOptions, Destination } from "../../wasm/client/types.ts";
 import { Staged } from "../io/staged.ts";
 import { converter } from "./engines.ts";
 import { intakeSettled } from "./intake.ts";
+import { Meter } from "./meter.ts";
 import { notify } from "./notice.ts";
-import { clearRun, fail, isRunning, type Job, type JobState, type Run, run } from "./outcome.ts";
+import { clearRun, fail, isRunning, type Job, type Run, run } from "./outcome.ts";
 import { Store } from "./store.ts";
 import { dataOf, type Item, markUsed, optionsOf, type Work, work } from "./work.ts";
-
-/** Drawing progress more often takes time from the conversion, and is too quick to read. */
-const REDRAW_MS = 250;
 
 /** Where results go. */
 export interface Delivery {
@@ -26,6 +24,7 @@ export async function convert(delivery: Delivery): Promise<void> {
   const began = performance.now();
   const control = new AbortController();
   run.set({ stage: "running", jobs: [], control, percent: 0, delivered: [] });
+  const meter = new Meter();
   let end: Partial<Run>;
   try {
     await Promise.race([intakeSettled(), new Promise((stop) => control.signal.addEventListener("abort", stop))]);
@@ -39,13 +38,15 @@ export async function convert(delivery: Delivery): Promise<void> {
     markUsed(now);
     control.signal.addEventListener("abort", () => jobs.forEach(cancelJob));
     run.update({ jobs });
-    await delivery.take(convertEach(jobs, await optionsFor(now, jobs, control.signal), delivery), now);
+    await delivery.take(convertEach(jobs, await optionsFor(now, jobs, control.signal), delivery, meter), now);
     const stages = jobs.map((job) => job.state.value.stage);
     end = { stage: stages.includes("failed") ? "failed" : stages.includes("cancelled") ? "cancelled" : "done" };
   } catch (error) {
     end = control.signal.aborted ? { stage: "cancelled" } : { stage: "failed", problem: problemOf(error) };
     control.abort();
     for (const job of run.value?.jobs ?? []) job.state.value.staged?.release();
+  } finally {
+    meter.stop();
   }
   run.update({ ...end, seconds: (performance.now() - began) / 1000 });
 }
@@ -82,23 +83,14 @@ async function optionsFor(now: Work, jobs: Job[], signal: AbortSignal): Promise<
   return { ...options, shared };
 }
 
-async function* convertEach(jobs: Job[], options: ConvertOptions, delivery: Delivery): AsyncGenerator<Job> {
-  const total = jobs.reduce((sum, job) => sum + job.size, 0);
-  let behind = 0;
+async function* convertEach(
+  jobs: Job[],
+  options: ConvertOptions,
+  delivery: Delivery,
+  meter: Meter,
+): AsyncGenerator<Job> {
   for (const job of jobs) {
     const { state, control } = job;
-    let progress: JobState["progress"];
-    const onProgress = (next: Progress) => {
-      const goesOn = progress?.phase === next.phase && progress.done <= next.done;
-      progress = { ...next, since: goesOn && progress ? progress.since : performance.now() };
-    };
-    const drawing = setInterval(() => {
-      if (!progress || control.signal.aborted) return;
-      state.update({ progress });
-      const read = progress.phase === "finishing" ? job.size : Math.min(progress.done, job.size);
-      const percent = Math.floor((100 * (behind + read)) / Math.max(total, 1));
-      if (percent !== run.value?.percent) run.update({ percent });
-    }, REDRAW_MS);
     try {
       control.signal.throwIfAborted();
       state.set({ stage: "running" });
@@ -109,14 +101,13 @@ async function* convertEach(jobs: Job[], options: ConvertOptions, delivery: Deli
         rejects: true,
         stem: job.files.length > 1 ? "merged" : undefined,
         signal: control.signal,
-        onProgress,
+        onProgress: (progress) => meter.note(job, progress),
       });
       state.set({ stage: "done", report, staged: new Staged(began, report.dispose, report.rowsRejected > 0) });
     } catch (error) {
       fail(job, error);
     }
-    clearInterval(drawing);
-    behind += job.size;
+    meter.pass(job);
     if (state.value.report) yield job;
   }
 }

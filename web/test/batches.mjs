@@ -71,3 +71,17 @@ test("batches", async (t) => {
     assert.deepEqual(await chosen(), saved);
   });
 });
+
+test("progress moves in a batch of files that each take no time", async (t) => {
+  const page = await user.open(t);
+  await user.pick(page, Object.fromEntries(Array.from({ length: 10 }, (_, i) => [`${i}.csv`, "a,b\n1,2\n"])));
+  await page.getByLabel("Results").selectOption({ label: "A file each" }); // which spaces out the downloads
+  const said = await page.getByRole("status").evaluateHandle((line) => {
+    const texts = [];
+    new MutationObserver(() => texts.push(line.textContent)).observe(line, { subtree: true, characterData: true });
+    return texts;
+  });
+  await user.clickConvert(page);
+  await user.status(page, /^Done/);
+  assert.match((await said.jsonValue()).join("\n"), /Converting… \d+%/);
+});
