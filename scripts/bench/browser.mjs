@@ -69,7 +69,7 @@ function timeConversion() {
 
 /**
  * In the page: drops a file as soon as it can be dropped, and notes the frame that first shows a cell.
- * Playwright's own steps would take a fifth of that time.
+ * Playwright's own steps would count against us, and the peer has none.
  * @param {string} text
  */
 function dropAtOnce(text) {
