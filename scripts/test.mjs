@@ -13,7 +13,7 @@ const cache = join(root, ".cache");
 const enginePackages = readdirSync(join(root, "core"), { withFileTypes: true })
   .filter((entry) => entry.isDirectory() && entry.name !== "cmd" && entry.name !== "testdata")
   .map((entry) => `./core/${entry.name}/...`);
-const goPackages = ["./core/...", "./internal/...", "./scripts/..."];
+const goPackages = ["./core/...", "./scripts/..."];
 
 /** @type {Record<string, () => void | Promise<void>>} */
 const steps = {
@@ -27,14 +27,14 @@ const steps = {
       run("go", ["install", "-ldflags=-s -w", source], { GOBIN: folder });
     }
     run(linter, ["run", ...goPackages]);
-    run(linter, ["run", "./core/delimited"], SIMD);
+    run(linter, ["run", "./core/internal/format/delimited"], SIMD);
     run(linter, ["run", "./core", ...enginePackages, "./wasm/..."], WASM);
   },
 
   go() {
     run(process.execPath, ["scripts/oracles/setup.mjs"]);
     run("go", ["test", "-vet=off", ...goPackages]);
-    run("go", ["test", "-vet=off", "-trimpath", "./core/delimited"], SIMD); // as the command is built
+    run("go", ["test", "-vet=off", "-trimpath", "./core/internal/format/delimited"], SIMD); // as the command is built
   },
 
   wasm() {

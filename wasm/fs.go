@@ -11,7 +11,7 @@ import (
 // hostFS is a hackpadfs.FS on the host's storage: OPFS in a browser, and
 // whatever else a platform has. It is flat, and only creates and removes files.
 type hostFS struct {
-	host
+	caller
 	area string // "results" or "scratch"
 }
 
@@ -27,7 +27,7 @@ func (f hostFS) OpenFile(name string, flag int, _ hackpadfs.FileMode) (hackpadfs
 	if err != nil {
 		return nil, err
 	}
-	return hostFile{f.host, handle}, nil
+	return hostFile{f.caller, handle}, nil
 }
 
 func (f hostFS) Remove(name string) error {
@@ -37,7 +37,7 @@ func (f hostFS) Remove(name string) error {
 
 // hostFile is read and written by offset.
 type hostFile struct {
-	host
+	caller
 	handle int
 }
 

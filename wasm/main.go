@@ -7,13 +7,11 @@ package main
 
 import (
 	"context"
-	"encoding/json/v2"
 	"slices"
 	"syscall/js"
 
 	"rowmill/core"
-	"rowmill/core/block"
-	"rowmill/core/table"
+	"rowmill/core/host"
 )
 
 func main() {
@@ -27,39 +25,19 @@ func main() {
 	select {}
 }
 
-// answer is the JSON that ends a call.
-type answer struct {
-	Result  any           `json:"result,omitzero"`
-	Problem *core.Problem `json:"problem,omitzero"`
-	Message string        `json:"message,omitzero"` // the Problem as one sentence
-}
-
 var cancelCall context.CancelFunc = func() {}
 
 // start(method, request, host) begins a call, which ends by calling host.finish.
 func start(args []js.Value) any {
-	method, request, h := args[0].String(), args[1].String(), host{args[2]}
+	method, request, c := args[0].String(), args[1].String(), caller{args[2]}
 	var ctx context.Context
 	ctx, cancelCall = context.WithCancel(context.Background())
-	go func() {
-		var a answer
-		defer func() {
-			if cause := recover(); cause != nil {
-				a = answer{Problem: block.Crashed(cause)}
-			}
-			text, err := json.Marshal(a, lenient)
-			if err != nil {
-				text, _ = json.Marshal(answer{Problem: block.Crashed(err)})
-			}
-			h.Call("finish", string(text))
-		}()
-		if result, err := call(ctx, method, request, h); err != nil {
-			a.Problem = table.AsProblem(err, table.BadSetting)
-			a.Message = a.Problem.Error()
-		} else {
-			a.Result = result
-		}
-	}()
+	h := host.Host{
+		Source:  func(index int) host.Source { return source{c, index} },
+		Results: hostFS{c, "results"}, Scratch: hostFS{c, "scratch"}, Open: c.openSink, Remote: &remote{caller: c},
+		OnProgress: func(p core.Progress) { c.Call("progress", p.Phase, p.Done, p.Total) },
+	}
+	go func() { c.Call("finish", string(h.Call(ctx, method, []byte(request)))) }()
 	return nil
 }
 
@@ -70,7 +48,7 @@ func cancel([]js.Value) any {
 
 // The state of an instance that works as a Helper.
 var (
-	helper core.Helper
+	helper host.Helper
 	lent   []byte
 )
 

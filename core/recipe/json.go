@@ -8,7 +8,7 @@ import (
 	"reflect"
 	"strings"
 
-	"rowmill/core/table"
+	"rowmill/core/internal/table"
 )
 
 // JSON returns the Recipe as indented JSON of the current Version.

@@ -3,6 +3,8 @@ package recipe
 import (
 	"maps"
 	"reflect"
+
+	"rowmill/core/internal/table"
 )
 
 // Merge returns base with all that over sets: maps merge by key, and anything
@@ -21,9 +23,9 @@ func Merge(base, over Recipe) Recipe {
 func displace(types, over map[string]string) {
 	named := make(map[string]bool, len(over))
 	for name := range over {
-		named[NameKey(name)] = true
+		named[table.NameKey(name)] = true
 	}
-	maps.DeleteFunc(types, func(name, _ string) bool { return named[NameKey(name)] })
+	maps.DeleteFunc(types, func(name, _ string) bool { return named[table.NameKey(name)] })
 }
 
 func clone[T any](value T) (copied T) {

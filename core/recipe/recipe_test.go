@@ -20,8 +20,7 @@ func mustParse(t *testing.T, text string) Recipe {
 	return r
 }
 
-// frozen returns a Recipe as the first release stored it. The file never
-// changes, except to gain a field that version 1 gains.
+// frozen returns a Recipe as the first release stored it. The file never changes.
 func frozen(t *testing.T) (Recipe, []byte) {
 	t.Helper()
 	text, err := os.ReadFile("../../testdata/configs/recipe-v1.json")
@@ -32,29 +31,37 @@ func frozen(t *testing.T) (Recipe, []byte) {
 }
 
 func TestVersion1OpensWithEveryField(t *testing.T) {
-	r, text := frozen(t)
-	var stored, written any
-	if json.Unmarshal(text, &stored) != nil || json.Unmarshal(r.JSON(), &written) != nil || !reflect.DeepEqual(stored, written) {
-		t.Errorf("the stored Recipe came back as %s", r.JSON())
+	_, first := frozen(t)
+	gained, err := os.ReadFile("../../testdata/configs/recipe-v1-gained.json") // the fields that version 1 has gained since
+	if err != nil {
+		t.Fatal(err)
 	}
 	used := map[string]bool{}
-	markUsed(reflect.ValueOf(r), used)
+	for _, text := range [][]byte{first, gained} {
+		r := mustParse(t, string(text))
+		var stored, written any
+		if json.Unmarshal(text, &stored) != nil || json.Unmarshal(r.JSON(), &written) != nil || !reflect.DeepEqual(stored, written) {
+			t.Errorf("the stored Recipe came back as %s", r.JSON())
+		}
+		markUsed(reflect.ValueOf(r), used)
+	}
 	for field, ok := range used {
 		if !ok {
-			t.Errorf("recipe-v1.json does not use %s", field)
+			t.Errorf("no stored Recipe uses %s", field)
 		}
 	}
 }
 
 func markUsed(v reflect.Value, used map[string]bool) {
-	switch v = reflect.Indirect(v); v.Kind() {
+	v = reflect.Indirect(v)
+	switch v.Kind() {
 	case reflect.Slice:
 		for _, item := range v.Seq2() {
 			markUsed(item, used)
 		}
 	case reflect.Struct:
 		for field, value := range v.Fields() {
-			if name := v.Type().Name() + "." + field.Name; jsonName(field) != "-" {
+			if name := v.Type().Name() + "." + field.Name; jsonName(field) != "-" && field.Type.Size() > 0 {
 				used[name] = used[name] || !value.IsZero()
 				markUsed(value, used)
 			}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rowmill/core/table"
+	"rowmill/core/internal/table"
 )
 
 // Set gives a setting the value that a flag, a query parameter or the answer
@@ -178,7 +178,8 @@ func cutName(text, separator string) (name, rest string, ok bool) {
 		return name, rest[len(separator):], true
 	}
 	name, rest, ok = strings.Cut(text, separator)
-	if name = strings.TrimSpace(name); !ok || name == "" {
+	name = strings.TrimSpace(name)
+	if !ok || name == "" {
 		return "", "", false
 	}
 	return name, rest, true

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
-	"rowmill/core/table"
+	"rowmill/core/internal/format/names"
+	"rowmill/core/internal/table"
 )
 
 // Setting describes a field of the Recipe that has a flag.
@@ -31,6 +31,10 @@ func Settings() []Setting { return clone(settings()) }
 
 var settings = sync.OnceValue(func() []Setting { return settingsOf(reflect.TypeFor[Recipe](), nil, "") })
 
+// formatLists are the placeholders that stand for the registered formats. A
+// program without the engine has none, and leaves those settings unchecked.
+var formatLists = map[string]*[]string{"INPUT-FORMAT": &names.Inputs, "OUTPUT-FORMAT": &names.Outputs}
+
 func settingsOf(section reflect.Type, index []int, prefix string) (all []Setting) {
 	for field := range section.Fields() {
 		at := slices.Concat(index, field.Index)
@@ -52,6 +56,9 @@ func describe(field reflect.StructField) Setting {
 		Placeholder: field.Tag.Get("takes"),
 		Switch:      field.Type == reflect.TypeFor[*bool](),
 		Repeats:     field.Type.Kind() == reflect.Map || field.Type == reflect.TypeFor[[]Derived]() || field.Tag.Get("adds") != "",
+	}
+	if list := formatLists[setting.Placeholder]; list != nil && len(*list) > 0 {
+		setting.Placeholder = strings.Join(*list, "|")
 	}
 	if strings.Contains(setting.Placeholder, "|") {
 		setting.Choices = strings.Split(setting.Placeholder, "|")
@@ -83,27 +90,8 @@ func (s Setting) blame(err error) error {
 // Unknown reports a word that is not among the valid ones, with the nearest of
 // them or else a list. What names the word's role, such as "setting".
 func Unknown(what, word string, valid []string) *table.Problem {
-	const mostListed = 20
-	word = table.Excerpt([]byte(word))
-	problem := table.Errorf(table.BadSetting, "unknown %s %q", what, word)
-	problem.Value = word
-	if nearest := table.Nearest(word, valid); nearest != "" {
-		problem.Remedy = `did you mean "` + nearest + `"?`
-	} else if len(valid) > 0 && len(valid) <= mostListed {
-		problem.Remedy = "use one of " + strings.Join(valid, ", ")
-	}
-	return problem
+	return table.Unknown(what, word, valid)
 }
 
 // SameName reports whether two names are equal but for case, spaces and underscores.
-func SameName(a, b string) bool { return NameKey(a) == NameKey(b) }
-
-// NameKey returns the same text for all names that SameName holds equal.
-func NameKey(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || unicode.IsSpace(r) {
-			return -1
-		}
-		return unicode.ToLower(unicode.ToUpper(r))
-	}, name)
-}
+func SameName(a, b string) bool { return table.NameKey(a) == table.NameKey(b) }

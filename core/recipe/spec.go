@@ -3,7 +3,7 @@ package recipe
 import (
 	"strings"
 
-	"rowmill/core/table"
+	"rowmill/core/internal/table"
 )
 
 // SchemaSpec is a schema in GeoMesa's notation:

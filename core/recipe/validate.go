@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"rowmill/core/table"
-	"rowmill/core/table/parse"
+	"rowmill/core/internal/table"
+	"rowmill/core/internal/table/parse"
 )
 
 // Validate checks each setting by itself. What depends on the input or on

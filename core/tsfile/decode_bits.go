@@ -43,7 +43,8 @@ type numberSource struct {
 // packed reads numbers of a width into dst, from size bytes.
 func (in *numberSource) packed(dst []int64, width uint, size int) {
 	pos, bits := uint(in.pos)*8, in.bits
-	if in.bytes(size); in.bad || width > in.width {
+	in.bytes(size)
+	if in.bad || width > in.width {
 		in.fail()
 		return
 	}

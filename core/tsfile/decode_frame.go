@@ -111,11 +111,13 @@ func (d *FrameDecoder) Next(rows int) (*Frame, error) {
 // decodePiece decodes the next piece, and returns how many bytes of text it has.
 func (d *FrameDecoder) decodePiece() (size int, err error) {
 	d.dropPiece()
-	if d.piece.parse(&d.in, len(d.series)); d.in.bad || len(d.piece.pages) == 0 {
+	d.piece.parse(&d.in, len(d.series))
+	if d.in.bad || len(d.piece.pages) == 0 {
 		return 0, errors.New("these are not the pages of a Scanner with the same fields")
 	}
 	pages := d.piece.pages
-	if d.aligned = pages[0].field == timeField; d.aligned {
+	d.aligned = pages[0].field == timeField
+	if d.aligned {
 		if d.pageTimes, err = d.values.timePage(d.pageTimes, &pages[0]); err != nil {
 			return 0, err
 		}
@@ -135,7 +137,8 @@ func (d *FrameDecoder) decodePiece() (size int, err error) {
 		} else {
 			err = d.decodePoints(series, page)
 		}
-		if size += len(series.Data); err == nil && size > 4*maxPageBytes {
+		size += len(series.Data)
+		if err == nil && size > 4*maxPageBytes {
 			err = errPageTooLarge(page.offset)
 		}
 		if err != nil {
@@ -190,7 +193,8 @@ func (d *FrameDecoder) takeAligned(rows int) {
 				break
 			}
 		}
-		if d.row = max(end, start+1); end == start {
+		d.row = max(end, start+1)
+		if end == start {
 			continue
 		}
 		for _, field := range d.present {

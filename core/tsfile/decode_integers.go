@@ -65,7 +65,8 @@ func (in *numberSource) rleRun(dst []int64, width uint) int {
 	count := header >> 1
 	if header&1 != 0 {
 		groups, inLast := count, int(in.u8())
-		if count = 8*(groups-1) + inLast; groups == 0 || inLast > 8 || count > len(dst) {
+		count = 8*(groups-1) + inLast
+		if groups == 0 || inLast > 8 || count > len(dst) {
 			in.fail()
 			return 0
 		}
@@ -180,7 +181,8 @@ func (in *numberSource) rlbeBlock(dst []int64) bool {
 func fibonacciCode(word uint64) (value int, length uint) {
 	for term, next := 1, 2; length < 40; term, next = next, term+next {
 		value += term * int(word>>63)
-		if length++; word>>62 == 3 {
+		length++
+		if word>>62 == 3 {
 			return value, length + 1
 		}
 		word <<= 1

@@ -27,7 +27,8 @@ func (d *valueDecoder) values(dst *Column, page *piecePage, data []byte) error {
 	switch t := page.kind; {
 	case t.IsBinary():
 		var tooLarge bool
-		if known, tooLarge = d.binaries(dst, page, data); tooLarge {
+		known, tooLarge = d.binaries(dst, page, data)
+		if tooLarge {
 			return errPageTooLarge(page.offset)
 		}
 	case t.IsFloat():
@@ -132,14 +133,17 @@ func (in *numberSource) scaledFloats(dst []float64, raw []int64, t Type, e Encod
 	decimals := in.uvar()
 	if decimals >= twoBitmaps {
 		count := in.uvar()
-		if scaled = in.bytes(count/8 + 1); decimals != oneBitmap {
+		scaled = in.bytes(count/8 + 1)
+		if decimals != oneBitmap {
 			asBits = in.bytes(count/8 + 1)
 		}
-		if decimals = in.uvar(); count < len(dst) {
+		decimals = in.uvar()
+		if count < len(dst) {
 			in.fail()
 		}
 	}
-	if in.integers(raw, t, e); in.bad {
+	in.integers(raw, t, e)
+	if in.bad {
 		return
 	}
 	scale := math.Pow10(decimals)
@@ -185,7 +189,8 @@ func (d *valueDecoder) dictionary(dst *Column, count int, data []byte) (tooLarge
 			in.fail()
 			return false
 		}
-		if size += len(d.entries[index]); size > maxPageBytes {
+		size += len(d.entries[index])
+		if size > maxPageBytes {
 			return true
 		}
 	}

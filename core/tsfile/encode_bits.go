@@ -14,7 +14,8 @@ type bitWriter struct {
 
 // put writes a value of 1 to 64 bits, which has no bit set above them.
 func (w *bitWriter) put(v uint64, width uint) {
-	if w.used += width; w.used < 64 {
+	w.used += width
+	if w.used < 64 {
 		w.word |= v << (-w.used & 63)
 		return
 	}

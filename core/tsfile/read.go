@@ -64,7 +64,8 @@ func Open(file io.ReaderAt, size int64) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch r.version = int(head[len(Magic)]); {
+	r.version = int(head[len(Magic)])
+	switch {
 	case string(head[:len(Magic)]) != Magic:
 		return nil, ErrNotTsFile
 	case r.version == '0':

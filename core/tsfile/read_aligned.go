@@ -79,7 +79,8 @@ func (s *seriesScan) skipEmptyChunks() {
 func (s *Scanner) checkAllPaired() error {
 	for i := range s.series {
 		series := &s.series[i]
-		if series.skipEmptyChunks(); series.chunk < len(series.chunks) {
+		series.skipEmptyChunks()
+		if series.chunk < len(series.chunks) {
 			return errUnpaired(series.chunks[series.chunk])
 		}
 	}

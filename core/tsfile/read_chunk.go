@@ -77,7 +77,8 @@ func (w *pageWalk) done() bool { return w.next == w.end }
 func (w *pageWalk) nextPage(r *Reader) (page storedPage, err error) {
 	page = storedPage{kind: w.kind, encoding: w.Encoding, compression: w.Compression}
 	page.offset, err = r.cache.header(w.next, w.end, "the header of a page", func(in cursor) cursor {
-		if page.size = in.uvar(); page.size == 0 {
+		page.size = in.uvar()
+		if page.size == 0 {
 			return in
 		}
 		page.stored, page.summary = in.uvar(), w.whole

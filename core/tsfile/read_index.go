@@ -122,7 +122,8 @@ func (w *indexWalk) load(start, end int64) (in cursor, err error) {
 	if start <= w.r.dataEnd || start > end || end > w.r.indexEnd {
 		return in, errDamagedAt(w.r.dataEnd, "the index points outside itself")
 	}
-	if w.read += end - start; w.read > w.r.indexEnd-w.r.dataEnd {
+	w.read += end - start
+	if w.read > w.r.indexEnd-w.r.dataEnd {
 		return in, errDamagedAt(start, "the index loops or overlaps itself")
 	}
 	w.buf, err = w.r.cache.appendRange(w.buf[:0], start, end)

@@ -33,7 +33,8 @@ func (s *Scanner) nextMergedPiece(cells int) (p piece, err error) {
 		page.since, page.until = max(page.since, at.from), min(page.until, at.ends[0])
 	}
 	p = piece{device: s.device.ID, pages: at.part, cells: at.cells}
-	if at.from, at.ends = at.ends[0]+1, at.ends[1:]; len(at.ends) > 0 {
+	at.from, at.ends = at.ends[0]+1, at.ends[1:]
+	if len(at.ends) > 0 {
 		p.cells = maxPieceCells
 	} else if at.last {
 		s.device = nil
@@ -60,7 +61,8 @@ func (s *Scanner) nextStretch(cells, width int) error {
 	}
 	for i := range s.pages {
 		page := &s.pages[i]
-		if page.until = s.until; page.end > until {
+		page.until = s.until
+		if page.end > until {
 			page.until = max(until, page.since)
 		}
 	}

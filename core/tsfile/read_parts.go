@@ -62,7 +62,8 @@ func (s *Scanner) unitedTimes(pages []*piecePage) (united []int64, err error) {
 			for n < len(rest) && rest[n] <= time {
 				n++
 			}
-			if merged = append(merged, rest[:n]...); n == 0 || rest[n-1] != time {
+			merged = append(merged, rest[:n]...)
+			if n == 0 || rest[n-1] != time {
 				merged = append(merged, time)
 			}
 			rest = rest[n:]

@@ -232,7 +232,8 @@ func (s *Scanner) openChunk(series *seriesScan, entry chunkEntry) (err error) {
 	if series.walk, err = s.r.openChunk(series.FieldInfo, entry); err != nil {
 		return err
 	}
-	if s.passed += series.walk.Bytes; s.passed > s.r.dataEnd {
+	s.passed += series.walk.Bytes
+	if s.passed > s.r.dataEnd {
 		return errDamagedAt(entry.offset, "chunks overlap")
 	}
 	if series.walk.aligned != s.device.IsAligned() {

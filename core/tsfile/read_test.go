@@ -16,7 +16,7 @@ import (
 	"strings"
 	"testing"
 
-	"rowmill/internal/oracle"
+	"rowmill/core/internal/oracle"
 )
 
 const apacheFolder = "../../testdata/tsfile/"
@@ -236,7 +236,8 @@ type countedFile struct {
 }
 
 func (f *countedFile) ReadAt(p []byte, offset int64) (int, error) {
-	if f.calls++; f.err != nil {
+	f.calls++
+	if f.err != nil {
 		return 0, f.err
 	}
 	f.bytes += len(p)

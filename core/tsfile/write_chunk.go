@@ -166,7 +166,8 @@ func appendChunkHeader(dst []byte, field *Field, mask byte, encoding Encoding, s
 func (e *chunkEncoder) safest(encoding Encoding) Encoding {
 	if t := e.field.Type; t.IsFloat() && (encoding == TS2Diff || encoding == RLE) {
 		var exact bool
-		if e.derived, _, exact = scale(e.derived[:0], e.words, t); !exact {
+		e.derived, _, exact = scale(e.derived[:0], e.words, t)
+		if !exact {
 			encoding = Gorilla
 		}
 	}

@@ -106,7 +106,8 @@ func (e *Encoder) AppendGroup(dst []byte, schema *Schema, g Group) ([]byte, erro
 		return dst, nil
 	}
 	out = appendDeviceParts(closePart(out, start), device, len(p.Tags))
-	if out, start = openPart(out); p.Table != "" && !g.Whole {
+	out, start = openPart(out)
+	if p.Table != "" && !g.Whole {
 		out = append(out, 1)
 	}
 	out, start = openPart(closePart(out, start))
@@ -135,7 +136,8 @@ func (e *Encoder) appendChunks(dst []byte, groupStart int, p *plan, g *Group) ([
 	for _, field := range p.series {
 		column := &e.time
 		if field.Type != Vector {
-			if column = &g.Columns[len(e.chosen)]; g.Encodings != nil {
+			column = &g.Columns[len(e.chosen)]
+			if g.Encodings != nil {
 				field.Encoding = g.Encodings[len(e.chosen)]
 			}
 		}

@@ -183,7 +183,8 @@ func (x *indexWriter) writeSeries(field *Field) error {
 	for i := range x.groups {
 		group := &x.groups[i]
 		entry := firstPart(x.chunks[group.at:])
-		if group.at += 4 + len(entry); len(entry) == 0 {
+		group.at += 4 + len(entry)
+		if len(entry) == 0 {
 			continue
 		}
 		chunks++
@@ -194,7 +195,8 @@ func (x *indexWriter) writeSeries(field *Field) error {
 			if total.Count > 0 && chunk.Count > 0 && chunk.Start <= total.End {
 				return x.deviceError(fmt.Errorf("the time %d follows %d, but times must rise", chunk.Start, total.End))
 			}
-			if gap = gap || chunk.Count == 0; gap && chunk.Count > 0 && x.plan.Table != "" {
+			gap = gap || chunk.Count == 0
+			if gap && chunk.Count > 0 && x.plan.Table != "" {
 				x.lateField = field.Name
 			}
 			total.extend(&chunk)

@@ -64,7 +64,8 @@ func (w *Writer) hold(p *plan, g *encodedGroup) (held bool, err error) {
 	}
 	group := heldGroup{start: h.chunks.size(), pages: countTimePages(g.data[offset(0):offset(1)]), filled: make([]bool, len(entries))}
 	for i, entry := range entries {
-		if group.filled[i] = hasValues(entry[4:]); group.filled[i] {
+		group.filled[i] = hasValues(entry[4:])
+		if group.filled[i] {
 			h.lastFilled[i] = len(h.groups)
 		}
 		if err := h.chunks.add(entry[4:], g.data[offset(i):offset(i+1)]); err != nil {
@@ -159,7 +160,8 @@ func (w *Writer) writeJoined(groups []heldGroup) (err error) {
 	h := &w.held
 	var joined []joinedChunk
 	if len(groups) > 1 {
-		if joined, err = h.measure(groups); joined == nil {
+		joined, err = h.measure(groups)
+		if joined == nil {
 			for i := 0; i < len(groups) && err == nil; i++ {
 				err = w.writeJoined(groups[i : i+1])
 			}

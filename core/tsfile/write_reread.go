@@ -8,7 +8,8 @@ func rereadStatistics(src []byte, t Type) Statistics {
 	src = src[n:]
 	word := func(size int) int64 {
 		field := src
-		if src = src[size/8:]; size == 32 {
+		src = src[size/8:]
+		if size == 32 {
 			return int64(int32(binary.BigEndian.Uint32(field)))
 		}
 		return int64(binary.BigEndian.Uint64(field))

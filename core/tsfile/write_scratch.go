@@ -84,7 +84,8 @@ func (s *spool) empty() { s.flushed, s.tail = 0, s.tail[:0] }
 
 func (s *spool) close() error {
 	file := s.file
-	if s.file, s.tail = nil, nil; file == nil {
+	s.file, s.tail = nil, nil
+	if file == nil {
 		return nil
 	}
 	return file.Close()

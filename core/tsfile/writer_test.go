@@ -200,7 +200,8 @@ func TestWriterIndexIsTheSameThroughScratch(t *testing.T) {
 type limitedWriter int
 
 func (left *limitedWriter) Write(p []byte) (int, error) {
-	if *left -= limitedWriter(len(p)); *left < 0 {
+	*left -= limitedWriter(len(p))
+	if *left < 0 {
 		return 0, io.ErrClosedPipe
 	}
 	return len(p), nil

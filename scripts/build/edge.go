@@ -43,7 +43,8 @@ func importMemory(module []byte) (changed []byte, pages uint64, err error) {
 	for rest := module[header:]; len(rest) > 0; {
 		size, n := binary.Uvarint(rest[1:])
 		s := section{rest[0], rest[1+n:][:size]}
-		if rest = rest[1+n+int(size):]; s.id == memorySection {
+		rest = rest[1+n+int(size):]
+		if s.id == memorySection {
 			limits = s.body[1:] // after the count, which is 1
 		} else {
 			sections = append(sections, s)

@@ -11,7 +11,7 @@ import (
 var coldPackages = []string{
 	"encoding/json/v2", "encoding/json", "encoding/xml", "fmt", "os", "log", "regexp/syntax", "text/scanner", "crypto/internal/...",
 	"golang.org/x/text/internal/language/...", "golang.org/x/text/language",
-	"rowmill/core", "rowmill/core/config/...", "rowmill/core/recipe", "rowmill/core/expr/javaregex", "rowmill/wasm",
+	"rowmill/core", "rowmill/core/host", "rowmill/core/internal/engine", "rowmill/core/internal/config/...", "rowmill/core/recipe", "rowmill/core/internal/expr/javaregex", "rowmill/wasm",
 }
 
 func buildWasm(keepNames bool) ([]byte, error) {

@@ -117,7 +117,8 @@ func (r *reader) index() int {
 func (r *reader) signed() (v int) {
 	for shift := 0; ; shift += 7 {
 		b := r.byte()
-		if v |= int(b&0x7f) << shift; b < 0x80 {
+		v |= int(b&0x7f) << shift
+		if b < 0x80 {
 			return v - int(b&0x40)<<(shift+1)
 		}
 	}
@@ -137,7 +138,8 @@ func (r *reader) skipNumbers(n int) {
 // instruction reads one instruction. The operand is that of a branch, a direct call or an i32.const.
 // It fails on an instruction that Go does not emit.
 func (r *reader) instruction() (op byte, operand int) {
-	switch op = r.byte(); {
+	op = r.byte()
+	switch {
 	case op == opBr, op == opBrIf, op == opCall:
 		operand = r.index()
 	case op == opI32Const:

@@ -191,7 +191,8 @@ func (p *parser) readSegment(i int) {
 		case opBlock, opLoop, opIf:
 			depth++
 		case opEnd:
-			if depth--; depth >= 0 {
+			depth--
+			if depth >= 0 {
 				break
 			}
 			cut(before, piece{target: toNowhere})
@@ -244,7 +245,8 @@ func (p *parser) readSegment(i int) {
 // jump consumes a jump, or an if that holds only a jump, when one comes next.
 func (p *parser) jump(loopLabel int) (target int, conditional, ok bool) {
 	r := p.reader
-	if conditional = r.accept(opIf, typeVoid); conditional {
+	conditional = r.accept(opIf, typeVoid)
+	if conditional {
 		loopLabel++
 	}
 	if !p.hasLoop || !r.accept(opI32Const) {

@@ -6,8 +6,8 @@ import (
 	"os"
 
 	"rowmill/core"
-	"rowmill/core/storage"
-	"rowmill/core/table"
+	"rowmill/core/internal/storage"
+	"rowmill/core/internal/table"
 )
 
 // outcome is what --report says of one conversion.

@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"rowmill/core"
+	"rowmill/core/internal/table"
 	"rowmill/core/recipe"
-	"rowmill/core/table"
 )
 
 // console is standard error. All that it shows goes through say.

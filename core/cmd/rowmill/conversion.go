@@ -94,8 +94,8 @@ func (c *conversion) direct() (tempOf func(core.File) string, err error) {
 const placeholderStem = "result"
 
 func (c *conversion) directToStream() (tempOf func(core.File) string, err error) {
-	format := c.job.Recipe.Output.Format
-	if c.stream, err = c.output.openStream(format == "tsfile"); err != nil {
+	format := outputOf(c.job.Recipe.Output)
+	if c.stream, err = c.output.openStream(format); err != nil {
 		return nil, err
 	}
 	rejected := map[string]string{}
@@ -105,10 +105,10 @@ func (c *conversion) directToStream() (tempOf func(core.File) string, err error)
 		case file.Rejects:
 			out, rejected[file.Name], err = c.temps.scratch().create()
 			return out, err
-		case file.Name == placeholderStem+core.Extension(format):
+		case file.Name == placeholderStem+format.Extensions[0]:
 			return c.stream, nil
 		case c.output.path == os.DevNull:
-			return c.output.openStream(false)
+			return c.output.openStream(nil)
 		case strings.HasPrefix(file.Name, placeholderStem+"."):
 			return nil, usage("name a folder or a file with -o, or choose a table with --from-table", "the result is a file for each table, which %s cannot take", c.output.path)
 		}

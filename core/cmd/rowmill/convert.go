@@ -75,7 +75,7 @@ func (a *app) convert(o *convertOptions, paths []string, oneHeaderGiven bool) er
 			all = append(all, &conversion{app: a, job: job, paths: path, output: output, rejects: rejects})
 		}
 		oneHeader := o.oneHeader || !oneHeaderGiven && recipe.Is(job.Recipe.SortColumns)
-		if oneHeader || job.Recipe.Output.Format == "tsfile" {
+		if oneHeader || outputOf(job.Recipe.Output).Write.Schema {
 			if err := a.share(all, oneHeader); err != nil {
 				return err
 			}
@@ -114,7 +114,8 @@ func (a *app) claimAll(output, rejects, report place) error {
 			continue
 		}
 		if p.inherited == os.Stdout && p.path != os.DevNull && !isTerminal(os.Stdout) {
-			if toStandardOutput++; toStandardOutput > 1 {
+			toStandardOutput++
+			if toStandardOutput > 1 {
 				return usage("name a file for all but one", "standard output is named for two results")
 			}
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"rowmill/core/internal/table"
 	"rowmill/core/recipe"
-	"rowmill/core/table"
 )
 
 // apacheShort annotates a flag with its short name, which may be several letters.
@@ -134,7 +134,8 @@ func (o *apacheOptions) translate() (notes []table.Guess, err error) {
 	if o.blockSize != "" {
 		notes = append(notes, table.Guess{Text: "--block_size has no effect: each input gives one file, in bounded memory."})
 	}
-	if o.flags = [][2]string{{"to", "tsfile"}}; o.schema != "" {
+	o.flags = [][2]string{{"to", "tsfile"}}
+	if o.schema != "" {
 		o.configs = []string{o.schema}
 	} else { // what Apache's auto mode takes for granted
 		o.flags = append(o.flags, [2]string{"null", `"",\N`}, [2]string{"epoch", "raw"})

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"rowmill/internal/oracle"
+	"rowmill/core/internal/oracle"
 )
 
 // eachFile runs a test on each file of the checkout that matches a pattern.
@@ -61,7 +61,8 @@ func TestInputsGiveTheirTables(t *testing.T) {
 			s.Errorf("got %.500q", got)
 		}
 		piped := s.command(program, "convert", "-q")
-		if piped.Stdin = strings.NewReader(s.read(paths[0])); strings.HasPrefix(filepath.Base(wanted), "chunk-") {
+		piped.Stdin = strings.NewReader(s.read(paths[0]))
+		if strings.HasPrefix(filepath.Base(wanted), "chunk-") {
 			piped.Stdin = iotest.OneByteReader(piped.Stdin)
 		}
 		s.expect(s.wait(piped), ending{stdout: got}, nil)
@@ -207,7 +208,8 @@ func TestCorpus(t *testing.T) {
 			t.Log(filepath.Base(path), "differs from its label")
 		}
 	}
-	if t.Log(right, "files give their labelled table"); right < 31 {
+	t.Log(right, "files give their labelled table")
+	if right < 31 {
 		t.Error("at least 31 must")
 	}
 }

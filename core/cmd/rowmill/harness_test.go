@@ -140,7 +140,8 @@ func (s *sandbox) changes() files {
 		if given, was := s.given[name]; was && given == content {
 			return nil
 		}
-		if changed[name] = content; strings.HasPrefix(content, "TsFile") {
+		changed[name] = content
+		if strings.HasPrefix(content, "TsFile") {
 			changed[name] = "TsFile of " + s.output("convert", path)
 		}
 		return nil

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"rowmill/core/internal/table"
 	"rowmill/core/recipe"
-	"rowmill/core/table"
 )
 
 // sections head the flags in --help, by the first part of a setting's Path.
@@ -54,7 +54,8 @@ func describeFlag(flag *pflag.Flag) (section, entry string) {
 	}
 	if setting, ok := flag.Value.(settingFlag); ok && setting.Path != "" {
 		var nested bool
-		if section, _, nested = strings.Cut(setting.Path, "."); !nested {
+		section, _, nested = strings.Cut(setting.Path, ".")
+		if !nested {
 			section = ""
 		}
 		if setting.Switch {

@@ -7,8 +7,8 @@ import (
 	"os"
 
 	"rowmill/core"
-	"rowmill/core/storage"
-	"rowmill/core/table"
+	"rowmill/core/internal/storage"
+	"rowmill/core/internal/table"
 )
 
 // standard is the path of standard input or output.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rowmill/core/internal/table"
 	"rowmill/core/recipe"
-	"rowmill/core/table"
 )
 
 // The exit statuses.

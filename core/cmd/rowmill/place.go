@@ -13,7 +13,8 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
-	"rowmill/core/table"
+	"rowmill/core"
+	"rowmill/core/internal/table"
 )
 
 // place is where results go.
@@ -72,9 +73,9 @@ func (p place) stat() (fs.FileInfo, error) {
 
 func isTerminal(file *os.File) bool { return file != nil && term.IsTerminal(int(file.Fd())) }
 
-// openStream opens a place of kind aStream. A terminal gets only text, with its
+// openStream opens a place of kind aStream, for a format or for other text. A terminal gets only text, with its
 // control characters made visible.
-func (p place) openStream(binary bool) (_ io.WriteCloser, err error) {
+func (p place) openStream(format *core.Format) (_ io.WriteCloser, err error) {
 	s := stream{place: p, file: p.inherited}
 	if s.file == nil {
 		if s.file, err = os.OpenFile(p.path, os.O_WRONLY|os.O_APPEND, 0); err != nil {
@@ -84,8 +85,8 @@ func (p place) openStream(binary bool) (_ io.WriteCloser, err error) {
 	switch {
 	case !isTerminal(s.file):
 		return s, nil
-	case binary:
-		return nil, usage("name a file with -o, or redirect the output", "a TsFile is binary, and the output is a terminal")
+	case format != nil && format.Write.Binary:
+		return nil, usage("name a file with -o, or redirect the output", "a %s is binary, and the output is a terminal", format.Label)
 	}
 	return transform.NewWriter(s, runes.Map(func(r rune) rune {
 		if r == '\n' || r == '\t' {
@@ -129,7 +130,8 @@ func resolve(path string) (string, error) {
 		if err != nil {
 			return filepath.Join(folder, name), nil //nolint:nilerr // it is no link
 		}
-		if path = link; !filepath.IsAbs(link) {
+		path = link
+		if !filepath.IsAbs(link) {
 			path = folder + string(filepath.Separator) + link // Join would drop a link before ".."
 		}
 	}

@@ -45,7 +45,8 @@ func (p *progress) show(title string, now core.Progress) {
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if p.last = now; p.bar == nil {
+	p.last = now
+	if p.bar == nil {
 		p.bar = progressbar.NewOptions64(cmp.Or(now.Total, -1),
 			progressbar.OptionSetWriter(os.Stderr),
 			progressbar.OptionSetDescription(now.Phase+" "+title),

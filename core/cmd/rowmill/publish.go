@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"rowmill/core/storage"
+	"rowmill/core/internal/storage"
 )
 
 // delivery is a whole temporary file on its way to a place.
@@ -26,7 +26,7 @@ func (t *temporaries) prepare(d *delivery) (err error) {
 		return cannot("write "+d.to.path, err)
 	}
 	if d.to.kind == aStream {
-		out, err := d.to.openStream(false)
+		out, err := d.to.openStream(nil)
 		if err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func (t *temporaries) write(to place, text []byte) error {
 	err := cannot("write "+to.path, d.locate())
 	var out io.WriteCloser
 	if err == nil && to.kind == aStream {
-		out, err = to.openStream(false)
+		out, err = to.openStream(nil)
 	} else if err == nil {
 		out, d.temp, err = t.in(filepath.Dir(d.target)).create()
 	}

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"rowmill/core"
-	"rowmill/core/config"
+	"rowmill/core/internal/format"
+	"rowmill/core/internal/table"
 	"rowmill/core/recipe"
-	"rowmill/core/table"
 )
 
 // mostThreads bounds the default, since each thread holds blocks of its own.
@@ -78,10 +78,10 @@ func (s *settings) job(g *guard, output place) (job core.Job, err error) {
 	return job, s.chooseFormat(&job.Recipe.Output, output)
 }
 
-func readConfig(g *guard, path string) (config.File, error) {
+func readConfig(g *guard, path string) (core.Config, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return config.File{}, cannot("read "+path, err)
+		return core.Config{}, cannot("read "+path, err)
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err == nil {
@@ -93,14 +93,11 @@ func readConfig(g *guard, path string) (config.File, error) {
 	if len(text) > most {
 		err = &table.Problem{Kind: table.Limit, File: path, Message: "it is too large for a configuration or its resource", Remedy: "name data as an input, without --config"}
 	}
-	return config.File{Name: path, Text: text}, cannot("read "+path, err)
+	return core.Config{Name: path, Text: text}, cannot("read "+path, err)
 }
 
-var (
-	formatOfExtension = map[string]string{".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".json": "json", ".jsonl": "jsonl", ".ndjson": "jsonl", ".tsfile": "tsfile"}
-	// foreignExtensions promise a file that Rowmill cannot write.
-	foreignExtensions = strings.Fields(".xlsx .xls .ods .parquet .arrow .feather .avro .orc .xml .pdf .gz .zip .bz2 .xz .zst")
-)
+// foreignExtensions promise a file that Rowmill cannot write, unless a format has them.
+var foreignExtensions = strings.Fields(".xlsx .xls .ods .parquet .arrow .feather .avro .orc .xml .pdf .gz .zip .bz2 .xz .zst")
 
 func (s *settings) chooseFormat(o *recipe.Output, output place) error {
 	if s.has("to") {
@@ -110,20 +107,37 @@ func (s *settings) chooseFormat(o *recipe.Output, output place) error {
 	if output.kind != aFolder {
 		extension = strings.ToLower(filepath.Ext(output.path))
 	}
-	switch named := formatOfExtension[extension]; {
-	case slices.Contains(foreignExtensions, extension):
-		return usage("name a .csv, .tsv, .json, .jsonl or .tsfile file, or give the format with --to", "Rowmill does not write %s files", extension)
-	case named != "" && core.Extension(named) != core.Extension(o.Format):
+	switch named := format.OutputByExtension(extension); {
+	case named == nil && slices.Contains(foreignExtensions, extension):
+		return usage("name a "+writtenExtensions()+" file, or give the format with --to", "Rowmill does not write %s files", extension)
+	case named != nil && (o.Format == "" || core.Extension(named.Name) != core.Extension(o.Format)):
 		if o.Format != "" && !s.has("out-delimiter") {
 			o.Delimiter = "" // it belonged to the configuration's format
 		}
-		o.Format = named
+		o.Format = named.Name
 	case o.Format == "" && (s.has("time") || s.has("tags")):
-		o.Format = "tsfile"
+		o.Format = format.SeriesOutput().Name
 	default:
-		o.Format = cmp.Or(o.Format, "csv")
+		o.Format = outputOf(*o).Name
 	}
 	return nil
+}
+
+// outputOf returns the format of a valid Recipe's output.
+func outputOf(o recipe.Output) *format.Format {
+	f, _ := format.Output(o.Format)
+	return f
+}
+
+// writtenExtensions lists the extensions of the output formats, as in ".csv, .tsv or .json".
+func writtenExtensions() string {
+	var all []string
+	for _, f := range format.All() {
+		if f.Write != nil && !slices.Contains(all, f.Extensions[0]) {
+			all = append(all, f.Extensions[0])
+		}
+	}
+	return strings.Join(all[:len(all)-1], ", ") + " or " + all[len(all)-1]
 }
 
 // blame makes wrong usage of a bad setting, unless a configuration gave it.

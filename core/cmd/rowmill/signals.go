@@ -5,7 +5,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"rowmill/core/table"
+	"rowmill/core/internal/table"
 )
 
 // handleSignals ends the program from a goroutine of its own, since the job may

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"rowmill/core/table/parse"
+	"rowmill/core/internal/table/parse"
 )
 
 // deviceZone returns the IANA name of the device's time zone, or "Local" if it
@@ -18,7 +18,8 @@ func deviceZone() string {
 	if set && name == "" {
 		return "UTC"
 	}
-	if name = cmp.Or(strings.TrimPrefix(name, ":"), "/etc/localtime"); filepath.IsAbs(name) || !set {
+	name = cmp.Or(strings.TrimPrefix(name, ":"), "/etc/localtime")
+	if filepath.IsAbs(name) || !set {
 		link, _ := os.Readlink(name)
 		_, name, _ = strings.Cut(cmp.Or(link, name), "zoneinfo/")
 	} else if _, err := time.LoadLocation(name); err != nil {

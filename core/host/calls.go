@@ -1,0 +1,184 @@
+// Package host is the engine's one door for a JavaScript host: calls whose
+// requests and answers are JSON, and helpers that convert blocks in other
+// memories. It follows the npm library, and is no stable API.
+package host
+
+import (
+	"context"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
+	"io"
+
+	"github.com/hack-pad/hackpadfs"
+
+	"rowmill/core"
+	"rowmill/core/internal/block"
+	"rowmill/core/internal/engine"
+	"rowmill/core/internal/expr"
+	"rowmill/core/internal/storage"
+	"rowmill/core/internal/table"
+	"rowmill/core/recipe"
+)
+
+type (
+	// Remote is a pool of Helpers.
+	Remote = engine.Remote
+	// Order is a block for a Helper.
+	Order = engine.Order
+	// Helper carries out Orders, one at a time.
+	Helper = engine.Helper
+)
+
+// Lenient lets a file name with a lone surrogate cross as JSON.
+var Lenient = jsontext.AllowInvalidUTF8(true)
+
+// Source is an input or a configuration, which is read in one of the two ways.
+type Source interface {
+	io.Reader
+	io.ReaderAt
+}
+
+// Host is what a call may use.
+type Host struct {
+	// Source opens a Request's Inputs and then its Configs, by number.
+	Source           func(index int) Source
+	Results, Scratch hackpadfs.FS
+	Open             func(core.File) (io.WriteCloser, error)
+	Remote           Remote
+	OnProgress       func(core.Progress)
+}
+
+// Request is the JSON of a call.
+type Request struct {
+	Inputs  []Described    `json:"inputs"`
+	Configs []Described    `json:"configs"`
+	Recipe  jsontext.Value `json:"recipe"`
+	Flags   [][2]string    `json:"flags"`
+
+	Zone        string         `json:"zone"`
+	Stem        string         `json:"stem"`
+	Shared      *core.Shared   `json:"shared"`
+	Resources   core.Resources `json:"resources"`
+	Streamed    bool           `json:"streamed"` // results go to Open rather than Results
+	KeepRejects bool           `json:"keepRejects"`
+
+	Rows      int  `json:"rows"`      // of a preview
+	OneHeader bool `json:"oneHeader"` // for a batch
+
+	Chart engine.ChartRequest `json:"chart"`
+}
+
+// Described is a Source's name and size, which is -1 for a stream.
+type Described struct {
+	Name string `json:"name"`
+	Size int64  `json:"size"`
+}
+
+// Catalog lists what the engine offers.
+type Catalog struct {
+	Formats   []*core.Format   `json:"formats"`
+	Settings  []recipe.Setting `json:"settings"`
+	Functions []expr.Function  `json:"functions"`
+}
+
+// Configured is the Recipe that a Request's settings make.
+type Configured struct {
+	Recipe recipe.Recipe `json:"recipe"`
+	Notes  []core.Guess  `json:"notes"`
+	// Flags are the command's arguments for it, and Complete says that they hold all of it.
+	Flags    []string `json:"flags"`
+	Complete bool     `json:"complete"`
+}
+
+type answer struct {
+	Result  any           `json:"result,omitzero"`
+	Problem *core.Problem `json:"problem,omitzero"`
+	Message string        `json:"message,omitzero"` // the Problem as one sentence
+}
+
+// Call runs a method on a Request's JSON, and returns the JSON of its result or its Problem.
+func (h Host) Call(ctx context.Context, method string, request []byte) (text []byte) {
+	var a answer
+	defer func() {
+		if cause := recover(); cause != nil {
+			a = answer{Problem: block.Crashed(cause)}
+		}
+		var err error
+		if text, err = json.Marshal(a, Lenient); err != nil {
+			text, _ = json.Marshal(answer{Problem: block.Crashed(err)})
+		}
+	}()
+	if result, err := h.call(ctx, method, request); err != nil {
+		a.Problem = table.AsProblem(err, table.BadSetting)
+		a.Message = a.Problem.Error()
+	} else {
+		a.Result = result
+	}
+	return nil
+}
+
+func (h Host) call(ctx context.Context, method string, request []byte) (any, error) {
+	var r Request
+	if err := json.Unmarshal(request, &r, Lenient); err != nil {
+		return nil, err
+	}
+	switch method {
+	case "catalog":
+		return Catalog{core.Formats(), recipe.Settings(), expr.Functions()}, nil
+	case "recognise":
+		return h.recognise(r.Inputs), nil
+	}
+	job, err := h.job(&r)
+	if err != nil {
+		return nil, err
+	}
+	switch method {
+	case "configure":
+		flags, complete := job.Recipe.Flags()
+		return Configured{job.Recipe, job.Notes, flags, complete}, nil
+	case "chart":
+		return engine.Chart(ctx, job, r.Chart)
+	case "describe":
+		return engine.Describe(ctx, job)
+	case "convert":
+		return core.Convert(ctx, job)
+	case "inspect":
+		return core.Inspect(ctx, job)
+	case "preview":
+		return core.Preview(ctx, job, r.Rows)
+	case "share":
+		return core.Share(ctx, job, r.OneHeader)
+	}
+	return nil, table.Errorf(table.Bug, "the engine has no method %q", method)
+}
+
+func (h Host) job(r *Request) (job core.Job, err error) {
+	settings := core.Settings{Recipe: r.Recipe, Flags: r.Flags}
+	for i, file := range r.Configs {
+		// One byte past the limit is enough to be refused.
+		text, _, err := storage.Random{At: h.Source(len(r.Inputs) + i), Size: file.Size}.Read(nil, 0, table.MaxConfigBytes+1)
+		if err != nil {
+			return job, err
+		}
+		settings.Configs = append(settings.Configs, core.Config{Name: file.Name, Text: text})
+	}
+	job = core.Job{
+		Zone: r.Zone, Stem: r.Stem, Shared: r.Shared, KeepRejects: r.KeepRejects,
+		Resources: r.Resources, Scratch: h.Scratch, OnProgress: h.OnProgress,
+	}
+	job.Resources.Remote = h.Remote
+	if r.Streamed {
+		job.Open = h.Open
+	} else {
+		job.Folder = h.Results
+	}
+	for i, input := range r.Inputs {
+		if input.Size < 0 {
+			job.Inputs = append(job.Inputs, core.Input{Name: input.Name, Stream: h.Source(i)})
+		} else {
+			job.Inputs = append(job.Inputs, core.Input{Name: input.Name, At: h.Source(i), Size: input.Size})
+		}
+	}
+	job.Recipe, job.Notes, err = core.Configure(settings)
+	return job, err
+}

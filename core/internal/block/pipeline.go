@@ -1,0 +1,130 @@
+package block
+
+import "rowmill/core/internal/table"
+
+// Point is a place in the pipeline at which a Watcher sees rows.
+type Point uint8
+
+// The points, in order.
+const (
+	AsRead    Point = iota // the reader's columns, a row for each record
+	AsShaped               // the rows that a Sink numbers, before expressions
+	AsChosen               // the Plan's Outputs, before inferred types
+	AsWritten              // what the encoder gets
+)
+
+// Watcher sees each Batch at each Point, and returns whether it should go on
+// to the next. It may keep nothing of the Batch.
+type Watcher func(at Point, b *table.Batch) bool
+
+func (w *Worker) watch(at Point) bool { return w.Watch == nil || w.Watch(at, &w.batch) }
+
+// convertBatch takes a Batch through the stages, as far as the Plan's Goal.
+func (w *Worker) convertBatch() {
+	b, result, goal := &w.batch, w.result, w.plan.Goal
+	records := b.Rows
+	b.First = result.Rows
+	if !w.watch(AsRead) {
+		return
+	}
+	blank := w.front.dropEmptyRows(b)
+	result.Records, result.Blank = result.Records+records-blank, result.Blank+blank
+	if goal != Convert && !w.plan.Settled {
+		w.front.survey(b, result.Findings)
+	}
+	if goal == SurveyInput {
+		result.Rows += records
+		return
+	}
+	for i, name := range result.NewNames {
+		if at := len(w.plan.Columns) + i; at < len(b.Columns) {
+			observe(result.Findings.Open, name, &b.Columns[at], b, w.front.conventions)
+		}
+	}
+	b.Columns = b.Columns[:len(w.plan.Columns)]
+	if w.front.Needs.Lines {
+		w.numberLines()
+	}
+	if !w.front.giveTypes(b) {
+		result.Surprised = true
+		return
+	}
+	w.front.reshape(b)
+	result.Rows += b.Rows
+	if b.Rows > 0 && !w.finishRows() {
+		return
+	}
+	w.count(records - blank)
+}
+
+// finishRows runs the stages after the shape, and reports whether the rows were encoded.
+func (w *Worker) finishRows() bool {
+	b := &w.batch
+	if !w.watch(AsShaped) {
+		return false
+	}
+	w.front.compute(b)
+	w.back.choose(b)
+	if !w.watch(AsChosen) {
+		return false
+	}
+	if w.plan.Goal == SurveyOutputs {
+		w.back.survey(b, w.result.Findings)
+		return false
+	}
+	if !w.back.run(b) {
+		w.result.Surprised = true
+		return false
+	}
+	dropRejectedRecords(b)
+	if !w.watch(AsWritten) {
+		return false
+	}
+	w.encoder.Add(&w.fragment, b)
+	return true
+}
+
+// dropRejectedRecords drops every row of a record that has one rejected, so that
+// the mended record does not give the others twice.
+func dropRejectedRecords(b *table.Batch) {
+	if len(b.Origins) == 0 || len(b.Faults) == 0 {
+		return
+	}
+	orderFaults(b)
+	faults := b.Faults
+	for row, record := range b.Origins {
+		for len(faults) > 0 && faults[0].Row < int(record) {
+			faults = faults[1:]
+		}
+		if len(faults) > 0 && faults[0].Row == int(record) {
+			b.Drop(row)
+		}
+	}
+}
+
+// count adds up an encoded Batch. A record is filtered if it is not rejected and
+// none of its rows is written.
+func (w *Worker) count(records int) {
+	b := &w.batch
+	orderFaults(b)
+	if len(b.Origins) == 0 && len(b.Dropped) == 0 && b.Rows == records {
+		w.result.Written += records
+		return
+	}
+	accounted, last, faults := len(b.Faults), -1, b.Faults
+	for row := range b.Rows {
+		if b.IsDropped(row) {
+			continue
+		}
+		w.result.Written++
+		record := b.Origin(row)
+		for len(faults) > 0 && faults[0].Row < record {
+			faults = faults[1:]
+		}
+		if record != last && (len(faults) == 0 || faults[0].Row != record) {
+			accounted++
+		}
+		last = record
+	}
+	w.result.Filtered += records - accounted
+}

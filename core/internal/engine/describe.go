@@ -1,0 +1,22 @@
+package engine
+
+import (
+	"context"
+
+	"rowmill/core/internal/table"
+	"rowmill/core/recipe"
+)
+
+// Describe sums up the Job's first input, a TsFile, whatever the Recipe selects from it.
+func Describe(ctx context.Context, spec Job) (description any, err error) {
+	spec.Recipe = recipe.Recipe{}
+	err = run(ctx, spec, func(j *job) (err error) {
+		in := j.inputs[0]
+		if in.table.Describe == nil {
+			return inFile(table.Errorf(table.BadData, "this is not a TsFile"), in.name)
+		}
+		description, err = in.table.Describe()
+		return err
+	})
+	return description, err
+}

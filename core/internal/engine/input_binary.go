@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"io"
+
+	"rowmill/core/internal/format"
+	"rowmill/core/internal/storage"
+	"rowmill/core/internal/table"
+)
+
+// group is Inputs that a format reads together.
+type group struct {
+	format  *format.Format
+	members []int
+}
+
+// groupInputs returns the group of each Input that is in one.
+func (j *job) groupInputs() map[int]group {
+	names := make([]string, len(j.Inputs))
+	for i, given := range j.Inputs {
+		names[i] = given.Name
+	}
+	groups := map[int]group{}
+	for _, f := range format.All() {
+		if f.Read == nil || f.Read.Group == nil {
+			continue
+		}
+		for _, members := range f.Read.Group(names) {
+			for _, i := range members {
+				groups[i] = group{f, members}
+			}
+		}
+	}
+	return groups
+}
+
+// openGroup opens a group under the name of its first member.
+func (j *job) openGroup(g group) error {
+	in := j.add(g.members[0])
+	files, total := make([]format.File, len(g.members)), int64(0)
+	for i, index := range g.members {
+		member := in
+		if i > 0 {
+			member = j.newInput(index)
+			in.closers = append(in.closers, member.source)
+		}
+		var err error
+		if files[i], err = j.asFile(member, in); err != nil {
+			return inFile(err, member.name)
+		}
+		total += files[i].Size
+	}
+	in.size = total
+	return j.openBinary(in, g.format, files)
+}
+
+// asFile gives random access to an input. A stream is spooled, until its owner is closed.
+func (j *job) asFile(in, owner *input) (format.File, error) {
+	if in.direct != nil {
+		return format.File{Name: in.name, At: in.direct.At, Size: in.direct.Size}, nil
+	}
+	spool := j.scratch.NewSpool()
+	owner.closers = append(owner.closers, spool)
+	if in.stream != nil {
+		in.stream.Forget()
+	}
+	_, err := io.CopyBuffer(spool, storage.Drain(in.source), make([]byte, 256<<10))
+	in.size, in.stream = spool.Size(), nil
+	return format.File{Name: in.name, At: spool, Size: in.size}, err
+}
+
+// openBinary makes an input of each table.
+func (j *job) openBinary(first *input, f *format.Format, files []format.File) error {
+	options, err := j.options(first, f)
+	if err != nil {
+		return err
+	}
+	tables, err := f.Read.Open(files, options)
+	if err != nil {
+		return err
+	}
+	inputs := []*input{first}
+	for range tables[1:] {
+		inputs = append(inputs, &input{index: first.index, name: first.name, size: first.size})
+	}
+	j.inputs, j.byTable = append(j.inputs, inputs[1:]...), j.byTable || len(tables) > 1
+	for i, in := range inputs {
+		in.adopt(f, tables[i])
+	}
+	for _, in := range inputs {
+		if err := j.narrow(in); err != nil {
+			return err
+		}
+		in.rejectsHead = format.AppendRecord(nil, in.columns.Names())
+	}
+	return nil
+}
+
+// narrow has a table read only the selected columns, if nothing else needs the others.
+func (j *job) narrow(in *input) error {
+	r := &j.Recipe
+	in.table, in.columns, in.labels = in.opened, in.opened.Columns, in.opened.Labels
+	if in.table.Select == nil || len(r.Select) == 0 || r.HasExpressions() || r.Shape.IsSet() {
+		return nil
+	}
+	index := table.NewNameIndex(in.columns.Names())
+	names := make([]string, len(r.Select))
+	for i, name := range r.Select {
+		at := index.Find(name)
+		if at < 0 {
+			return nil
+		}
+		names[i] = in.columns[at].Name
+	}
+	narrowed, err := in.table.Select(names)
+	if err != nil {
+		return err
+	}
+	in.table, in.columns, in.labels = narrowed, narrowed.Columns, narrowed.Labels
+	return nil
+}

@@ -1,0 +1,166 @@
+package expr
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"rowmill/core/internal/table"
+	"rowmill/core/recipe"
+)
+
+// Env is what expressions are compiled against.
+type Env struct {
+	// Schema is the input's columns.
+	Schema table.Schema
+	// InputPath is $inputFilePath.
+	InputPath string
+	// Now is what now() gives for every row.
+	Now time.Time
+}
+
+// Needs says which parts of a Batch the expressions read.
+type Needs struct {
+	Whole, Lines bool
+	// Columns is the highest input column used, from 1.
+	Columns int
+}
+
+// Program makes the output's columns from a Batch.
+type Program struct {
+	plan    plan
+	filter  *field
+	fields  []*field
+	checks  []check
+	outputs []output
+	columns []table.Column
+}
+
+// CompileConverter compiles a converter that has no Branches. Its Program
+// gives the Outputs.
+func CompileConverter(converter *recipe.Converter, env Env) (*Program, error) {
+	c := newCompiler(env)
+	if err := c.loadCaches(converter.Caches); err != nil {
+		return nil, err
+	}
+	fields, err := c.parseAll(converter.Fields, "")
+	if err != nil {
+		return nil, err
+	}
+	byName := map[string]*field{}
+	for _, f := range fields {
+		byName[f.Name] = f
+	}
+	c.lookup = func(name string, _ *field) *field { return byName[name] }
+
+	outputs, err := c.parseAll(converter.Outputs, "")
+	if err != nil {
+		return nil, err
+	}
+	p := &Program{}
+	for _, f := range outputs {
+		if err := c.require(f); err != nil {
+			return nil, err
+		}
+		p.outputs = append(p.outputs, c.newOutput(f))
+	}
+	if p.checks, err = compileChecks(converter.Checks, outputs); err != nil {
+		return nil, err
+	}
+	return p.finish(c), nil
+}
+
+// CompileColumns compiles computed columns and a filter, which may be empty.
+// Its Program gives the input's columns, with the computed ones in place of
+// those of the same name, or else after them.
+//
+// A $name is the last column computed before under that name, or else the
+// input's, or else one computed later. The filter comes after them all.
+func CompileColumns(computed []recipe.Derived, filter string, env Env) (*Program, error) {
+	c := newCompiler(env)
+	c.plain, c.byName = true, map[string]int{}
+	p := &Program{outputs: make([]output, len(env.Schema))}
+	places := map[string]int{}
+	for i, column := range slices.Backward(env.Schema) {
+		c.byName[column.Name], places[column.Name] = i+1, i
+		p.outputs[i] = output{field: column, shared: i + 1}
+	}
+	fields, err := c.parseAll(computed, "compute")
+	if err != nil {
+		return nil, err
+	}
+	c.lookup = c.latestOf(fields)
+	for _, f := range fields {
+		if err := c.require(f); err != nil {
+			return nil, err
+		}
+		if _, taken := places[f.Name]; !taken {
+			places[f.Name], p.outputs = len(p.outputs), append(p.outputs, output{})
+		}
+		p.outputs[places[f.Name]] = c.newOutput(f)
+	}
+	if strings.TrimSpace(filter) != "" {
+		p.filter = &field{Derived: recipe.Derived{Expression: filter}, setting: "filter", index: len(fields)}
+		if err := c.parse(p.filter, (*parser).predicate); err != nil {
+			return nil, err
+		}
+		if err := c.require(p.filter); err != nil {
+			return nil, err
+		}
+	}
+	return p.finish(c), nil
+}
+
+// latestOf is the lookup of computed columns.
+func (c *compiler) latestOf(fields []*field) func(string, *field) *field {
+	versions := map[string][]int{}
+	for _, f := range fields {
+		versions[f.Name] = append(versions[f.Name], f.index)
+	}
+	return func(name string, from *field) *field {
+		indexes := versions[name]
+		if earlier, _ := slices.BinarySearch(indexes, from.index); earlier > 0 {
+			return fields[indexes[earlier-1]]
+		}
+		if len(indexes) == 0 || c.byName[name] > 0 {
+			return nil
+		}
+		return fields[indexes[0]]
+	}
+}
+
+func (p *Program) finish(c *compiler) *Program {
+	p.plan, p.fields, p.columns = newPlan(c), c.fields, make([]table.Column, len(p.outputs))
+	return p
+}
+
+// Schema describes the columns that Run returns.
+func (p *Program) Schema() table.Schema {
+	schema := make(table.Schema, len(p.outputs))
+	for i := range p.outputs {
+		schema[i] = p.outputs[i].field
+	}
+	return schema
+}
+
+// Needs says what Run reads of a Batch.
+func (p *Program) Needs() Needs { return p.plan.needs }
+
+// Run evaluates a Batch. It rejects the rows on which something fails, and
+// drops those that the filter leaves out. A column that passes through
+// unchanged shares the slices of the Batch.
+func (p *Program) Run(b *table.Batch) []table.Column {
+	for i := range p.outputs {
+		p.outputs[i].begin(b)
+	}
+	p.plan.run(b, func(first, rows int) {
+		p.judge(strip{p.plan.machine, b, first, rows})
+		for i := range p.outputs {
+			p.outputs[i].collect(rows)
+		}
+	})
+	for i := range p.outputs {
+		p.columns[i] = p.outputs[i].finish(p.plan.machine, b)
+	}
+	return p.columns
+}

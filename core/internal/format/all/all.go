@@ -1,0 +1,16 @@
+// Package all registers every format. Inputs are recognised, and choices are
+// listed, in this order.
+package all
+
+import (
+	"rowmill/core/internal/format"
+	"rowmill/core/internal/format/delimited"
+	"rowmill/core/internal/format/jsonrows"
+	"rowmill/core/internal/format/series"
+)
+
+func init() {
+	format.Register(delimited.Formats...)
+	format.Register(jsonrows.Formats...)
+	format.Register(series.Formats...)
+}

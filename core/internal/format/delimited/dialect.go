@@ -1,0 +1,104 @@
+// Package delimited reads and writes CSV and its relatives.
+//
+// It follows RFC 4180, and also takes LF and CR line ends, any one-character
+// delimiter, quote and escape, a quote inside an unquoted field (as data) and
+// spaces after a closing quote. Blank lines are counted and skipped. A record
+// with broken quoting is rejected up to the end of the line where the quote
+// opened, and reading resumes after it.
+//
+// One scanner (record.go) defines the grammar. Two fast lanes, which index
+// fields or rewrite whole stretches, take only records that are plainly
+// regular and leave every other record to it.
+package delimited
+
+import (
+	"unicode/utf8"
+
+	"rowmill/core/internal/table"
+	"rowmill/core/recipe"
+)
+
+// Dialect is the grammar of a delimited file.
+type Dialect struct {
+	delimiter, quote, escape string // one character each, or empty
+	lineEnd                  string // empty for any
+	comments                 []string
+	trimStart, trimEnd, runs bool
+	keepBlank                bool
+	commons                  *recipe.Commons
+
+	// The bytes at which a scan outside and inside quotes must look closer.
+	stopsPlain, stopsQuoted [256]bool
+	commentStarts           [256]bool
+}
+
+// NewDialect returns the grammar that the settings describe. Those that are
+// unset mean RFC 4180.
+func NewDialect(in recipe.Input) (Dialect, error) {
+	d := Dialect{
+		delimiter: recipe.Or(in.Delimiter, ","),
+		quote:     recipe.Or(in.Quote, `"`),
+		escape:    recipe.Or(in.Escape, ""),
+		lineEnd:   map[string]string{"lf": "\n", "crlf": "\r\n", "cr": "\r"}[in.LineEnd],
+		comments:  in.CommentPrefixes,
+		trimStart: in.Spaces != "" && in.Spaces != "keep",
+		trimEnd:   in.Spaces == "trim",
+		runs:      in.Spaces == "runs" && recipe.Or(in.Delimiter, "") == " ",
+		keepBlank: in.Commons != nil && in.Commons.KeepBlankLines,
+		commons:   in.Commons,
+	}
+	if in.Format == "lines" {
+		d = Dialect{lineEnd: d.lineEnd, comments: d.comments, keepBlank: true}
+	}
+	if d.commons == nil && d.escape == d.quote {
+		d.escape = "" // doubling, which is always on
+	}
+	for _, c := range [][2]string{{"delimiter", d.delimiter}, {"quote", d.quote}, {"escape", d.escape}} {
+		if err := checkCharacter(c[0], c[1]); err != nil {
+			return Dialect{}, err
+		}
+	}
+	if d.delimiter != "" && (d.delimiter == d.quote || d.delimiter == d.escape) {
+		problem := table.Errorf(table.BadSetting, "%q cannot be the delimiter and also the quote or escape", d.delimiter)
+		problem.Setting = "delimiter"
+		return Dialect{}, problem
+	}
+	d.stopsPlain = firstBytes("\r", "\n", d.delimiter, d.escape)
+	d.stopsPlain['\t'] = d.stopsPlain['\t'] || d.runs
+	d.stopsQuoted = firstBytes("\r", "\n", d.quote, d.escape)
+	d.commentStarts = firstBytes(d.comments...)
+	return d, nil
+}
+
+func checkCharacter(setting, text string) error {
+	if utf8.RuneCountInString(text) <= 1 && text != "\r" && text != "\n" && utf8.ValidString(text) {
+		return nil
+	}
+	problem := table.Errorf(table.BadSetting, "the %s must be one character other than a line end, not %q", setting, text)
+	problem.Setting = setting
+	return problem
+}
+
+func firstBytes(texts ...string) (set [256]bool) {
+	for _, text := range texts {
+		if text != "" {
+			set[text[0]] = true
+		}
+	}
+	return set
+}
+
+// regular reports whether the fast lanes understand the dialect.
+func (d *Dialect) regular() bool {
+	return len(d.delimiter) <= 1 && len(d.quote) <= 1 && d.lineEnd == "" && !d.trimStart &&
+		(d.escape == "" || d.escape != d.quote)
+}
+
+// markByte is a character's first byte. For none it is a byte that UTF-8 never
+// holds, which is safe because the fast lanes see only valid text.
+func markByte(character string) byte {
+	if character == "" {
+		return 0xFF
+	}
+	return character[0]
+}

@@ -1,0 +1,59 @@
+package jsonrows
+
+import (
+	"encoding/json/v2"
+	"slices"
+
+	"rowmill/core/internal/format"
+	"rowmill/core/internal/table"
+)
+
+// Formats are JSON, which reads JSON Lines too, and JSON Lines.
+var Formats = []*format.Format{
+	{
+		Name: "json", Label: "JSON", Extensions: []string{".json"}, MediaType: "application/json",
+		Read:  &format.Reading{Kinds: true, Keyed: true, Recognise: recognise, OpenText: open, NewReader: newReaderFor},
+		Write: writing(false),
+	},
+	{Name: "jsonl", Label: "JSON Lines", Extensions: []string{".jsonl", ".ndjson"}, MediaType: "application/jsonl", Write: writing(true)},
+}
+
+func recognise(head []byte, whole bool) (bool, error) {
+	if Detect(head, whole) {
+		return true, nil
+	}
+	if problem := Preface(head, whole); problem != nil {
+		return false, problem
+	}
+	return false, nil
+}
+
+func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
+	shape, guesses, err := Inspect(head, whole, o.Input.RecordsKey)
+	if err != nil {
+		return nil, err
+	}
+	layout, err := json.Marshal(shape)
+	return &format.Table{
+		Settings: o.Input, Guesses: guesses, Layout: layout,
+		HeaderStart: shape.Start, Start: shape.Start, RejectsExtension: ".jsonl",
+	}, err
+}
+
+func newReaderFor(setup format.Setup) (table.Reader, error) {
+	var shape Shape
+	if err := json.Unmarshal(setup.Layout, &shape); err != nil {
+		return nil, err
+	}
+	return NewReader(shape, setup.Columns.Names(), !setup.Closed), nil
+}
+
+func writing(lines bool) *format.Writing {
+	return format.Text(format.Writing{Typed: true, Kinds: true}, false, func(target format.Target) (table.Writer, error) {
+		schema := slices.Clone(target.Schema)
+		for i, name := range table.UniqueNames(schema.Names()) {
+			schema[i].Name = name
+		}
+		return NewWriter(schema, lines), nil
+	})
+}

@@ -1,0 +1,176 @@
+package parse
+
+import "slices"
+
+// Evidence is what a column's cells could be. The zero value has seen none.
+// Its fields are exported only so that it survives JSON.
+type Evidence struct {
+	Counts [tallies]int64 `json:",omitzero"`
+	Seen   sightings      `json:",omitzero"`
+	// Point and Comma describe the numbers as read with each decimal mark.
+	Point numberFacts `json:",omitzero"`
+	Comma numberFacts `json:",omitzero"`
+	// Places is the most digits that a number needs after its mark, plus
+	// spareZeros. ClockPlaces is the same for a time's seconds, plus nothing.
+	Places      int `json:",omitzero"`
+	ClockPlaces int `json:",omitzero"`
+	// Words are the cells that are not numbers, sorted, while they are few.
+	Words []string `json:",omitzero"`
+	// TwoWayNumber and TwoWayDate are the lowest cells that read two ways.
+	TwoWayNumber string `json:",omitzero"`
+	TwoWayDate   string `json:",omitzero"`
+	// Odd is the start of the lowest cell that is no number, boolean or time.
+	Odd []byte `json:",omitzero"`
+}
+
+// The indexes of Counts.
+const (
+	values = iota // cells that are not null, `\N` apart
+	booleans
+	nonFinites
+	numbers
+	onlyPoint // of the numbers, those that read with only one mark
+	onlyComma
+	readable     // those that read with the stated mark, if any; of them:
+	tenDigits    // those with ten digits before any mark
+	manyDigits   // with sixteen or nineteen
+	compactDates // that spell a date
+	fractions    // the others that are not whole
+	recentEpochs // that are a time from 2001 to 2039 in some unit
+	dates        // with or without a time of day
+	onlyDayFirst // of the dates, those that read in only one order
+	onlyMonthFirst
+	clocks // times of day alone
+	tallies
+)
+
+// sightings are the things that matter if even one cell shows them.
+type sightings uint32
+
+const (
+	sawSlashN        sightings = 1 << iota
+	sawQuoted                  // a JSON string that spells a number or a boolean
+	sawProse                   // the cells that are not numbers are not just a few words
+	sawCommaFraction           // 1,234 but not 1,000
+	sawClock                   // a date with a time of day
+	sawDaytime                 // one that is not midnight
+	sawLocal                   // a date or date-time with no zone
+	sawShortYear
+	sawMaybeYearFirst
+	sawSurelyYearLast // a short year that cannot be anything else
+	sawUnusual
+	sawPastNanos // a date that an int64 of nanoseconds may not reach
+	sawAncient   // a year below 1000, which TsFile's DATE lacks
+	sawSixteenDigits
+	sawNineteenDigits
+	sawTicks // a TsFile's stored time
+)
+
+const (
+	maxWords      = 8
+	maxWordLength = 24
+	spareZeros    = 10
+
+	firstNanoDay, lastNanoDay = -106750, 106749 // 1677-09-23 and 2262-04-09: safe at any offset
+	firstTsFileDay            = -354285         // 1000-01-01
+)
+
+// observeWord counts as a word what is short and has no digit, or is a
+// spreadsheet's error such as #DIV/0!.
+func (e *Evidence) observeWord(text []byte) {
+	switch {
+	case isAnyOf(text, e.Words):
+	case len(text) > maxWordLength || text[0] != '#' && slices.ContainsFunc(text, isDigit):
+		e.Seen, e.Words = e.Seen|sawProse, nil
+	default:
+		e.addWords(string(text))
+	}
+}
+
+func (e *Evidence) addWords(words ...string) {
+	all := slices.Concat(e.Words, words) // a copy, since copies of an Evidence share Words
+	slices.Sort(all)
+	e.Words = slices.Compact(all)
+	if len(e.Words) > maxWords || e.saw(sawProse) {
+		e.Seen, e.Words = e.Seen|sawProse, nil
+	}
+}
+
+// lowest returns the lower of two texts, not counting an empty one.
+func lowest[T string | []byte](kept string, text T) string {
+	if kept == "" || len(text) != 0 && string(text) < kept {
+		return string(text)
+	}
+	return kept
+}
+
+// Merge adds other Evidence. The order of merging makes no difference.
+func (e *Evidence) Merge(o Evidence) {
+	for i, count := range o.Counts {
+		e.Counts[i] += count
+	}
+	e.Seen, e.Point, e.Comma = e.Seen|o.Seen, e.Point|o.Point, e.Comma|o.Comma
+	e.Places, e.ClockPlaces = max(e.Places, o.Places), max(e.ClockPlaces, o.ClockPlaces)
+	e.TwoWayNumber, e.TwoWayDate = lowest(e.TwoWayNumber, o.TwoWayNumber), lowest(e.TwoWayDate, o.TwoWayDate)
+	e.addWords(o.Words...)
+	if o.Odd != nil {
+		e.observeOdd(o.Odd)
+	}
+}
+
+func (e *Evidence) observeOdd(text []byte) {
+	const kept = 256 // more than a message shows
+	if e.Odd == nil || text[0] <= e.Odd[0] && string(text) < string(e.Odd) {
+		e.Odd = slices.Clone(text[:min(len(text), kept)])
+	}
+}
+
+// PointsMaySeparate reports whether the numbers have points, and read as well
+// if those separate thousands.
+func (e *Evidence) PointsMaySeparate() bool {
+	return e.Point&needsDouble != 0 && e.Comma&needsMark != 0 && e.Counts[onlyPoint]+e.Counts[onlyComma] == 0 && e.TwoWayNumber == ""
+}
+
+func (e *Evidence) saw(some sightings) bool { return e.Seen&some != 0 }
+
+// Content is what most of a column's values are.
+type Content uint8
+
+// The contents.
+const (
+	Nothing Content = iota
+	Texts
+	Booleans
+	Integers
+	Decimals
+	Epochs // numbers that are a recent time in some unit
+	Dates  // compact ones too, and those at midnight
+	DateTimes
+	Clocks
+)
+
+// Mostly says what at least half of the values are.
+func (e *Evidence) Mostly() Content {
+	most := func(count int64) bool { return count*2 >= e.Counts[values] }
+	switch n := &e.Counts; {
+	case e.saw(sawTicks):
+		return Epochs
+	case n[values] == 0:
+		return Nothing
+	case most(n[dates]) && e.saw(sawDaytime):
+		return DateTimes
+	case most(n[dates] + n[compactDates]):
+		return Dates
+	case most(n[clocks]):
+		return Clocks
+	case most(n[recentEpochs]):
+		return Epochs
+	case most(n[booleans]):
+		return Booleans
+	case !most(n[numbers] + n[nonFinites]):
+		return Texts
+	case (e.Point|e.Comma)&needsDouble != 0 || n[fractions]+n[nonFinites] > 0:
+		return Decimals
+	}
+	return Integers
+}

@@ -1,0 +1,42 @@
+package table
+
+// Stage changes Batches on their way from a reader to a writer.
+type Stage interface {
+	// Schema is the columns that come out.
+	Schema() Schema
+	// Run replaces the Batch's columns. It changes the rows only through Reshape.
+	Run(b *Batch)
+}
+
+// Origin returns the index of the record that a row came from.
+func (b *Batch) Origin(row int) int {
+	if len(b.Origins) == 0 {
+		return row
+	}
+	return int(b.Origins[row])
+}
+
+// Reshape gives the Batch other rows. from has the present row that each new
+// one comes from, in order, and leaves out dropped rows. The Batch takes over
+// from and borrows the columns.
+func (b *Batch) Reshape(columns []Column, from []int32) {
+	if len(b.Lines) > 0 {
+		lines := make([]int64, len(from))
+		for i, row := range from {
+			lines[i] = b.Lines[row]
+		}
+		b.Lines = lines
+	}
+	if len(b.Whole.Spans) > 0 {
+		spans := make([]Span, len(from))
+		for i, row := range from {
+			spans[i] = b.Whole.Spans[row]
+		}
+		b.Whole.Spans = spans
+	}
+	for i, row := range from {
+		from[i] = int32(b.Origin(int(row)))
+	}
+	b.Rows, b.Origins, b.Widths = len(from), from, nil
+	b.Columns, b.Dropped = append(b.Columns[:0], columns...), b.Dropped[:0]
+}

@@ -1,0 +1,54 @@
+package recipe
+
+// Input says how bytes become rows.
+type Input struct {
+	// Format is "delimited", "lines" (each line is one record, for fixed-width
+	// and composite converters), "json" or "tsfile".
+	Format           string `json:"format,omitzero" flag:"from" takes:"INPUT-FORMAT" help:"The input's format"`
+	Encoding         string `json:"encoding,omitzero" flag:"encoding" takes:"NAME" help:"The input's text encoding"`
+	FallbackEncoding string `json:"fallbackEncoding,omitzero" flag:"fallback-encoding" takes:"NAME" help:"The encoding to assume when detection is unclear"`
+
+	// Delimiter, Quote and Escape are one character each. An empty Quote or
+	// Escape turns it off. An empty Delimiter makes each record one field.
+	Delimiter *string `json:"delimiter,omitzero" flag:"delimiter" takes:"CHAR" help:"The character between fields; none makes each record one field"`
+	Quote     *string `json:"quote,omitzero" flag:"quote" takes:"CHAR" help:"The character around quoted fields, or none"`
+	Escape    *string `json:"escape,omitzero" flag:"escape" takes:"CHAR" help:"The character that escapes the next one, or none"`
+	// Spaces is "keep"; "after-delimiter" for files that separate with ", ";
+	// "trim" to drop them around each value; or "runs" when a run of spaces
+	// is one delimiter and none at either end of a line.
+	Spaces          string   `json:"spaces,omitzero" flag:"spaces" takes:"keep|after-delimiter|trim|runs" help:"Keep spaces, drop those after a delimiter or around a value, or take a run of them for one delimiter"`
+	LineEnd         string   `json:"lineEnd,omitzero" flag:"line-end" takes:"any|lf|crlf|cr" help:"What ends a record; naming one makes the others data"`
+	SkipLines       *int     `json:"skipLines,omitzero" flag:"skip-lines" takes:"N" help:"How many lines precede the header or the first row"`
+	CommentPrefixes []string `json:"commentPrefixes,omitzero" flag:"comment" takes:"A,B" adds:"true" help:"Skip lines that begin with any of these"`
+	Header          *bool    `json:"header,omitzero" flag:"header" help:"The first row names the columns"`
+	// Names names the columns by position, in place of any header. A column
+	// whose name is empty here is left out.
+	Names []string `json:"names,omitzero" flag:"names" takes:"A,B" help:"Name the columns by position; an empty name leaves its column out"`
+	Width int      `json:"width,omitzero" flag:"width" takes:"N" help:"The number of columns, where no header or names give it"`
+	// Commons reads exactly as Apache Commons CSV does, and detects nothing.
+	Commons *Commons `json:"commons,omitzero"`
+
+	RecordsKey string `json:"recordsKey,omitzero" flag:"records-key" takes:"KEY" help:"The key of the JSON object whose array holds the records"`
+
+	// Table, Where, Since and Until select from a TsFile. Where gives the
+	// value of each named tag, or of "device". The times are inclusive.
+	Table    string            `json:"table,omitzero" flag:"from-table" takes:"NAME" help:"The table to read from a TsFile"`
+	Where    map[string]string `json:"where,omitzero" flag:"where" takes:"TAG=VALUE" help:"Read only a TsFile's devices that have this value of a tag, or of device"`
+	Since    string            `json:"since,omitzero" flag:"since" takes:"TIME" help:"Read a TsFile from this time on"`
+	Until    string            `json:"until,omitzero" flag:"until" takes:"TIME" help:"Read a TsFile up to and including this time"`
+	TimeUnit string            `json:"timeUnit,omitzero" flag:"time-unit" takes:"s|ms|us|ns" help:"The unit of a TsFile's stored times, which then print as instants"`
+}
+
+// Commons holds what a Commons CSV format has beyond its characters. Under it
+// records may differ in length, and an escape before r, n, t, b or f makes a
+// control character.
+type Commons struct {
+	// KeepBlankLines reads a blank line as a record of one empty field.
+	KeepBlankLines bool `json:"keepBlankLines,omitzero"`
+	// Null is the text that stands for null.
+	Null string `json:"null,omitzero"`
+	// TrailingData adds text after a closing quote to the value, as EXCEL does.
+	TrailingData bool `json:"trailingData,omitzero"`
+	// QuoteAll quotes every value when a record is printed again as $0.
+	QuoteAll bool `json:"quoteAll,omitzero"`
+}

@@ -1,0 +1,23 @@
+package recipe
+
+// TsFile says how rows become series.
+type TsFile struct {
+	// Model is "table", "tree" (aligned) or "tree-unaligned".
+	Model string `json:"model,omitzero" flag:"model" takes:"table|tree|tree-unaligned" help:"The TsFile's data model"`
+	Table string `json:"table,omitzero" flag:"table" takes:"NAME" help:"The TsFile table's name, or in the tree model the path above the tags"`
+	// Time is the time column. If TimeOfDay names another, Time holds dates.
+	Time        string `json:"time,omitzero" flag:"time" takes:"COLUMN" help:"The time column"`
+	TimeOfDay   string `json:"timeOfDay,omitzero" flag:"time-of-day" takes:"COLUMN" help:"A column of times of day, when the time column holds dates"`
+	TimePattern string `json:"timePattern,omitzero" flag:"time-pattern" takes:"PATTERN" help:"A Java date pattern for the time column"`
+	Precision   string `json:"precision,omitzero" flag:"precision" takes:"ms|us|ns|s" help:"The unit of the times stored in a TsFile"`
+	// Epoch is the unit of integer times, which are scaled to Precision, or
+	// "raw" to store them as they are.
+	Epoch string `json:"epoch,omitzero" flag:"epoch" takes:"s|ms|us|ns|raw" help:"The unit of integer times, which are scaled to the precision; raw stores them as they are"`
+	// Tags tell devices apart, in order. An empty list, unlike none, means no tags.
+	Tags         []string          `json:"tags,omitzero" flag:"tags" takes:"A,B" help:"The columns that tell devices apart, in order; empty for none"`
+	ConstantTags map[string]string `json:"constantTags,omitzero" flag:"constant-tag" takes:"NAME=VALUE" help:"The value of a tag that is not a column"`
+	Duplicates   string            `json:"duplicates,omitzero" flag:"duplicates" takes:"first|last" help:"Which of two rows with equal tags and time stays"`
+	Encodings    map[string]string `json:"encodings,omitzero" flag:"tsfile-encoding" takes:"COLUMN=ENCODING" help:"A column's encoding in a TsFile; the column * stands for all"`
+	Compressions map[string]string `json:"compressions,omitzero" flag:"tsfile-compression" takes:"COLUMN=COMPRESSION" help:"A column's compression in a TsFile; the column * stands for all"`
+	Compact      *bool             `json:"compact,omitzero" flag:"compact" help:"Pick the smallest exact encoding for each chunk"`
+}
