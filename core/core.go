@@ -35,5 +35,11 @@ func Share(ctx context.Context, batch Job, oneHeader bool) (*Shared, error) {
 	return engine.Share(ctx, batch, oneHeader)
 }
 
+// Like returns a Recipe with the table, the tags and the types of an earlier
+// TsFile, under all that r states.
+func Like(ctx context.Context, earlier Input, r recipe.Recipe) (recipe.Recipe, error) {
+	return engine.Like(ctx, earlier, r)
+}
+
 // SplitName returns the stem and the extension of a file's name, as results are named after it.
 func SplitName(name string) (stem, extension string) { return table.SplitName(name) }

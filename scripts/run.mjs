@@ -1,5 +1,5 @@
 // Runs programs from the project's root, with the Go toolchain that it needs.
-// As a command: node scripts/run.mjs PROGRAM [ARGUMENT...]
+// As a command, which first installs the npm packages: node scripts/run.mjs PROGRAM [ARGUMENT...]
 import { spawnSync } from "node:child_process";
 import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
@@ -36,4 +36,7 @@ export function installPackages() {
 }
 
 const [, script, program, ...args] = process.argv;
-if (script && program && realpathSync(script) === fileURLToPath(import.meta.url)) run(program, args);
+if (script && program && realpathSync(script) === fileURLToPath(import.meta.url)) {
+  installPackages();
+  run(program, args);
+}

@@ -40,7 +40,7 @@ type Source interface {
 
 // Host is what a call may use.
 type Host struct {
-	// Source opens a Request's Inputs and then its Configs, by number.
+	// Source opens a Request's Inputs, then its Configs and then its Like, by number.
 	Source           func(index int) Source
 	Results, Scratch hackpadfs.FS
 	Open             func(core.File) (io.WriteCloser, error)
@@ -52,6 +52,7 @@ type Host struct {
 type Request struct {
 	Inputs  []Described    `json:"inputs"`
 	Configs []Described    `json:"configs"`
+	Like    *Described     `json:"like"`
 	Recipe  jsontext.Value `json:"recipe"`
 	Flags   [][2]string    `json:"flags"`
 
@@ -70,8 +71,9 @@ type Request struct {
 
 // Described is a Source's name and size, which is -1 for a stream.
 type Described struct {
-	Name string `json:"name"`
-	Size int64  `json:"size"`
+	Name     string         `json:"name"`
+	Size     int64          `json:"size"`
+	Resolved *recipe.Recipe `json:"resolved"`
 }
 
 // Catalog lists what the engine offers.
@@ -128,7 +130,7 @@ func (h Host) call(ctx context.Context, method string, request []byte) (any, err
 	case "recognise":
 		return h.recognise(r.Inputs), nil
 	}
-	job, err := h.job(&r)
+	job, err := h.job(ctx, &r)
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +154,7 @@ func (h Host) call(ctx context.Context, method string, request []byte) (any, err
 	return nil, table.Errorf(table.Bug, "the engine has no method %q", method)
 }
 
-func (h Host) job(r *Request) (job core.Job, err error) {
+func (h Host) job(ctx context.Context, r *Request) (job core.Job, err error) {
 	settings := core.Settings{Recipe: r.Recipe, Flags: r.Flags}
 	for i, file := range r.Configs {
 		// One byte past the limit is enough to be refused.
@@ -173,12 +175,21 @@ func (h Host) job(r *Request) (job core.Job, err error) {
 		job.Folder = h.Results
 	}
 	for i, input := range r.Inputs {
-		if input.Size < 0 {
-			job.Inputs = append(job.Inputs, core.Input{Name: input.Name, Stream: h.Source(i)})
-		} else {
-			job.Inputs = append(job.Inputs, core.Input{Name: input.Name, At: h.Source(i), Size: input.Size})
-		}
+		job.Inputs = append(job.Inputs, h.input(i, input))
 	}
 	job.Recipe, job.Notes, err = core.Configure(settings)
+	if err == nil && r.Like != nil {
+		job.Recipe, err = core.Like(ctx, h.input(len(r.Inputs)+len(r.Configs), *r.Like), job.Recipe)
+	}
 	return job, err
+}
+
+func (h Host) input(index int, described Described) core.Input {
+	in := core.Input{Name: described.Name, Resolved: described.Resolved}
+	if described.Size < 0 {
+		in.Stream = h.Source(index)
+	} else {
+		in.At, in.Size = h.Source(index), described.Size
+	}
+	return in
 }

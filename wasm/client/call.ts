@@ -8,7 +8,7 @@ import type { Progress, ResultFile } from "./types.ts";
 /** A call as it travels to the engine's thread. */
 export interface Call {
   method: string;
-  /** The JSON of `wasm/calls.go`. */
+  /** The JSON of `core/host`. */
   request: object;
   /** The inputs, then the configurations. A stream has no Blob, and is pulled. */
   blobs: (Blob | undefined)[];

@@ -1,7 +1,7 @@
 import type { Call, Caller, Outcome } from "./call.ts";
 import { RowmillError } from "./error.ts";
 import { Streams } from "./streams.ts";
-import type { Config, ConvertOptions, Data, Input, Options, Preview, Recipe, Report, Shared } from "./types.ts";
+import type { Config, ConvertOptions, Input, NamedInput, Options, Preview, Recipe, Report, Shared } from "./types.ts";
 
 /** A call under way. */
 export interface Running {
@@ -53,7 +53,7 @@ export class Client {
   share = (inputs: readonly Input[], options: Options & { oneHeader?: boolean } = {}): Promise<Shared> =>
     this.ask("share", inputs, options, { oneHeader: options.oneHeader });
 
-  /** Makes any call of `wasm/calls.go` that stores no result. */
+  /** Makes any call of `core/host` that stores no result. */
   ask<T>(method: string, input: Input | readonly Input[], options: Options = {}, extra: object = {}): Promise<T> {
     return this.#run(method, input, options, extra, async (outcome, _streams, dispose) => {
       await dispose();
@@ -70,13 +70,15 @@ export class Client {
   ): Promise<T> {
     const inputs = [input].flat().map((one) => named(one as Input));
     const configs = (options.configs ?? []).map((config, i) => named(config, `configuration ${i + 1}`));
-    const sources = [...inputs, ...configs].map(({ data }) => data);
+    const like = options.like && named(options.like);
+    const sources = [...inputs, ...configs, ...(like ? [like] : [])].map(({ data }) => data);
     const streams = new Streams(sources, options);
     const { signal } = options;
     const { helpers = this.platform.helpers, ...resources } = options.resources ?? {};
     const request = {
       inputs: inputs.map(describe),
       configs: configs.map(describe),
+      like: like && describe(like),
       recipe: options.recipe,
       flags: flagPairs(options),
       shared: options.shared,
@@ -121,17 +123,17 @@ async function pour(file: Report["files"][number], streams: Streams): Promise<vo
   await streams.end(sink);
 }
 
-function named(given: Input | Config, fallback = ""): { name: string; data: Data } {
-  const { name, data } =
+function named(given: Input | Config, fallback = ""): NamedInput {
+  const { name, data, ...rest } =
     typeof given === "object" && "data" in given ? given : { name: (given as File).name, data: given };
   if (typeof data === "string" && fallback) return { name: name ?? fallback, data: new Blob([data]) };
   if (typeof data === "object" && ("getReader" in data || "arrayBuffer" in data))
-    return { name: name ?? fallback, data };
+    return { ...rest, name: name ?? fallback, data };
   throw new TypeError("an input must be a Blob or a ReadableStream");
 }
 
-function describe({ name, data }: { name: string; data: Data }): { name: string; size: number } {
-  return { name, size: "getReader" in data ? -1 : data.size };
+function describe({ name, data, resolved }: NamedInput): object {
+  return { name, size: "getReader" in data ? -1 : data.size, resolved };
 }
 
 function flagPairs({ flags, to }: Options): [string, string][] {

@@ -10,7 +10,7 @@ export type Awaitable<T> = T | Promise<T>;
  */
 export type Lent = () => Uint8Array<ArrayBuffer>;
 
-/** What the engine asks of JavaScript during a call: the other side of `wasm/host.go`. */
+/** What the engine asks of JavaScript during a call: the other side of `wasm/caller.go`. */
 export interface Host {
   /** Operations that read or fill lent memory. Each gives a count of bytes. */
   lending: {

@@ -1,4 +1,4 @@
-import type { Problem } from "./types.ts";
+import type { Choice, Problem } from "./types.ts";
 
 /** A failed job. It has the fields of its Problem, and `message` tells them all. */
 export class RowmillError extends Error implements Problem {
@@ -11,7 +11,7 @@ export class RowmillError extends Error implements Problem {
   declare value?: string;
   declare remedy?: string;
   declare setting?: string;
-  declare choices?: { value: string; label: string }[];
+  declare choices?: Choice[];
 
   constructor(
     readonly problem: Problem,

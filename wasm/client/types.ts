@@ -1,17 +1,22 @@
-/** The public types. Their fields mirror the engine's JSON. */
+/** The public types. Those that the engine defines are generated from its own. */
+import type * as Engine from "./generated.ts";
+import type { Format, Problem, Progress, Recipe } from "./generated.ts";
 
-export type Format = "csv" | "tsv" | "excel-csv" | "json" | "jsonl" | "tsfile";
-
-/** A Recipe, as `recipe.schema.json` defines it. */
-export interface Recipe {
-  version?: number;
-  [field: string]: unknown;
-}
+export type { Choice, Grid, GridColumn, Guess, Previewed as Preview, Resolved, Skipped } from "./generated.ts";
+export type { Format, Problem, Progress, Recipe };
 
 export type Data = Blob | ReadableStream<Uint8Array>;
 
-/** Data, with a name for messages and results. A File brings its own. */
-export type Input = Data | { name: string; data: Data };
+export interface NamedInput {
+  /** For messages and results. */
+  name: string;
+  data: Data;
+  /** For a mended file of rejected rows: the `resolved` of that result. */
+  resolved?: Recipe;
+}
+
+/** A File brings its own name. */
+export type Input = Data | NamedInput;
 
 /** A configuration of any kind, or a resource that one names. */
 export type Config = string | Blob | { name: string; data: string | Blob };
@@ -20,18 +25,16 @@ export type Config = string | Blob | { name: string; data: string | Blob };
 export type Flags = Record<string, string | number | boolean | readonly string[] | undefined>;
 
 /** Bounds on what a job uses, in bytes but for `helpers`. */
-export interface Resources {
+export interface Resources extends Omit<Engine.Resources, "workers"> {
   /** How many other threads may convert a large input; by default one a core. */
   helpers?: number;
-  blockBytes?: number;
-  sortBytes?: number;
-  stageBytes?: number;
-  recordBytes?: number;
 }
 
 /** Each of `configs`, `recipe`, `flags` and `to` beats those before it. */
 export interface Options {
   configs?: readonly Config[];
+  /** An earlier TsFile, whose table, tags and types the result takes unless other settings differ. */
+  like?: Input;
   recipe?: Recipe;
   flags?: Flags;
   to?: Format;
@@ -55,79 +58,17 @@ export interface ConvertOptions extends Options {
   stem?: string;
 }
 
-export interface Progress {
-  phase: "converting" | "surveying" | "finishing";
-  /** Bytes of input, or rows while finishing. */
-  done: number;
-  /** Zero if it is not known. */
-  total: number;
-}
-
-export interface Problem {
-  kind: "data" | "setting" | "question" | "limit" | "io" | "cancelled" | "bug";
-  message: string;
-  file?: string;
-  line?: number;
-  column?: number;
-  /** The column's name. */
-  field?: string;
-  value?: string;
-  remedy?: string;
-  /** The flag that is wrong, or that takes one of `choices`. */
-  setting?: string;
-  choices?: { value: string; label: string }[];
-}
-
-export interface Guess {
-  setting: string;
-  text: string;
-}
-
-export interface ResultFile {
-  name: string;
-  rejects: boolean;
-  rows: number;
-  bytes: number;
+export interface ResultFile extends Omit<Engine.File, "path"> {
   /** The content, if it had no stream to go to. Readable until `dispose`. */
   blob?: Blob;
 }
 
-export interface Report {
-  rowsRead: number;
-  rowsWritten: number;
-  rowsRejected: number;
-  skipped: { titles: number; comments: number; blank: number; filtered: number };
-  bytesRead: number;
-  bytesWritten: number;
+export interface Report extends Engine.Report {
   files: ResultFile[];
-  guesses: Guess[];
-  /** The first hundred rejected rows. */
-  problems: Problem[];
-  recipe: Recipe;
   /** The WebAssembly memory of all instances that the job had, in bytes. */
   memoryBytes: number;
   /** Deletes the storage behind the files' Blobs. */
   dispose(): Promise<void>;
-}
-
-export interface Grid {
-  columns: { name: string; label: string; type: string; role?: "time" | "tag" | "field" }[];
-  rows: (string | null)[][];
-  /** The table's number of columns, of which the Grid has at most 2000. */
-  width: number;
-}
-
-export interface Preview {
-  recipe: Recipe;
-  guesses: Guess[];
-  input: Grid;
-  output: Grid;
-  /** The names of all columns that could be written, dropped ones too. */
-  columns: string[];
-  problems: Problem[];
-  failure?: Problem;
-  /** The rest of the input may settle the failure. */
-  provisional?: boolean;
 }
 
 /** What the files of a batch have in common. It is opaque. */

@@ -36,6 +36,9 @@ func (a *attempt) run() (err error) {
 	if err == nil && a.duplicates.count > 0 {
 		err = a.settleDuplicates()
 	}
+	for in, file := range a.rejects {
+		file.Resolved = new(a.forRejects(in))
+	}
 	return err
 }
 
@@ -45,6 +48,7 @@ func (a *attempt) site() format.Site {
 	return format.Site{
 		Context: a.ctx, Create: a.createFile, Pool: &a.pool, Scratch: a.scratch, Memory: a.Resources.SortBytes,
 		Note: func(note table.Guess) { a.guesses = append(a.guesses, note) }, Duplicate: a.duplicates.add,
+		Statement: func(text string) { a.files[len(a.files)-1].Statement = text },
 		Progress: func(done, total int64) {
 			if a.OnProgress != nil {
 				a.OnProgress(Progress{Phase: "finishing", Done: done, Total: total})
@@ -125,6 +129,7 @@ func (a *attempt) reject(in *input, records []byte, count int) (err error) {
 		if file, err = a.results.create(a.withTable(stem), in.rejectsExtension(), true); err != nil {
 			return err
 		}
+		file.Input = in.index
 		a.rejects[in], records = file, slices.Concat(in.rejectsHead, records)
 	}
 	file.Rows += int64(count)

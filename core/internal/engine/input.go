@@ -20,6 +20,7 @@ const headBytes = 256 << 10
 type input struct {
 	index int // in the Job's Inputs
 	name  string
+	path  string
 	size  int64 // zero for a stream
 	read  int64 // the most that has been read of it
 
@@ -34,9 +35,11 @@ type input struct {
 	opened, table *format.Table
 	// settings has what was stated and what was detected.
 	settings recipe.Input
-	guesses  []table.Guess
-	codec    *charset.Codec // of a text; nil while all has been ASCII
-	start    position
+	// values is the Job's, over those that the input was resolved with.
+	values  recipe.Values
+	guesses []table.Guess
+	codec   *charset.Codec // of a text; nil while all has been ASCII
+	start   position
 	// columns and labels are the table's, and then any late ones.
 	columns table.Schema
 	labels  []string
@@ -74,7 +77,12 @@ func (j *job) add(index int) *input {
 
 func (j *job) newInput(index int) *input {
 	given := j.Inputs[index]
-	in := &input{index: index, name: given.Name, settings: j.Recipe.Input}
+	in := &input{index: index, name: given.Name, path: cmp.Or(given.Path, given.Name), settings: j.Recipe.Input, values: j.Recipe.Values}
+	if given.Resolved != nil {
+		merged := recipe.Merge(*given.Resolved, recipe.Recipe{Input: in.settings, Values: in.values})
+		in.settings, in.values = merged.Input, merged.Values
+		in.guesses = []table.Guess{{Text: "These rows were rejected by an earlier job, and are read as it read the others."}}
+	}
 	if given.At != nil {
 		in.direct = &storage.Random{At: given.At, Size: given.Size}
 		in.source, in.size = in.direct, given.Size

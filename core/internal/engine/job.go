@@ -34,6 +34,11 @@ type Input struct {
 	At     io.ReaderAt
 	Size   int64
 	Stream io.Reader
+	// Path is the file's whole path, for $inputFilePath, if that is more than its Name.
+	Path string
+	// Resolved is for a file of rejected rows: the Resolved of that File. The
+	// input is read by it, as far as the Job's Recipe does not say otherwise.
+	Resolved *recipe.Recipe
 }
 
 // Job is a conversion. Several Inputs merge into one result.
@@ -86,7 +91,7 @@ type Resources struct {
 type Progress struct {
 	// Phase is "converting", "surveying" (reading all of the input to settle a
 	// late fact) or "finishing" (ordering and writing gathered rows).
-	Phase string `json:"phase"`
+	Phase string `json:"phase" takes:"converting|surveying|finishing"`
 	// Done and Total count bytes of input, or rows while finishing. Total is
 	// zero if it is not known.
 	Done  int64 `json:"done"`
@@ -131,6 +136,7 @@ func run(ctx context.Context, spec Job, work func(*job) error) (err error) {
 	if len(j.Inputs) == 0 {
 		return table.Errorf(table.BadSetting, "there is no input")
 	}
+	j.resume()
 	if j.output, err = format.Output(j.Recipe.Output.Format); err != nil {
 		return err
 	}

@@ -49,6 +49,12 @@ type File struct {
 	Rejects bool  `json:"rejects"`
 	Rows    int64 `json:"rows"`
 	Bytes   int64 `json:"bytes"`
+	// Statement loads it into a database, once its path, with any ' doubled, takes the place of {path}.
+	Statement string `json:"statement,omitzero"`
+	// Input is the index of the Input that rejected rows came from, and Resolved
+	// reads them again, as the Resolved of a new Input.
+	Input    int            `json:"input,omitzero"`
+	Resolved *recipe.Recipe `json:"resolved,omitzero"`
 }
 
 func (r *Report) add(result *block.Result) {

@@ -38,6 +38,8 @@ type Reading struct {
 	// Group, if set, finds the inputs that are read together, by their names.
 	// Open then gets each group, whatever its files start with.
 	Group func(names []string) [][]int `json:"-"`
+	// Companions, if set, returns the paths of files that belong to an input if they exist.
+	Companions func(path string) []string `json:"-"`
 
 	// OpenText finds the table at the start of a text, or returns ErrShort.
 	OpenText  func(head []byte, whole bool, o Options) (*Table, error) `json:"-"`
@@ -102,6 +104,8 @@ type Table struct {
 	HeaderStart, Start int
 	// RejectsExtension is that of a file of rejected records, if the input's name has none.
 	RejectsExtension string
+	// RejectsSettings, if set, reads a file of rejected records where Settings would not.
+	RejectsSettings *recipe.Input
 
 	// Scan starts on a binary table's rows. It may be called again and again.
 	Scan func() (Scan, error)
@@ -109,6 +113,8 @@ type Table struct {
 	Select func(names []string) (*Table, error)
 	// Describe, if set, sums up the file as plain data.
 	Describe func() (any, error)
+	// Like, if set, returns the settings that write another table like this one.
+	Like func() recipe.Recipe
 	// Close, if set, frees what the table holds. It may be called more than once.
 	Close func()
 }

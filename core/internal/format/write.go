@@ -97,9 +97,15 @@ type Site struct {
 	Progress func(done, total int64)
 	// Note adds to the Report.
 	Note func(table.Guess)
+	// Statement gives the last file the statement that loads it into a database.
+	// ThisFile stands for its path, between single quotes.
+	Statement func(text string)
 	// Duplicate says, during Finish, that a row was left out for having the tags and time of another.
 	Duplicate func(dropped, kept, time int64)
 }
+
+// ThisFile stands for a result's path in its statement.
+const ThisFile = "{path}"
 
 // Result is a file under way.
 type Result interface {

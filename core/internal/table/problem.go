@@ -24,7 +24,7 @@ const (
 
 // Problem is a fault with its place, its value and the way out.
 type Problem struct {
-	Kind    Kind   `json:"kind"`
+	Kind    Kind   `json:"kind" takes:"data|setting|question|limit|io|cancelled|bug"`
 	File    string `json:"file,omitzero"`
 	Line    int64  `json:"line,omitzero"`   // from 1
 	Column  int    `json:"column,omitzero"` // from 1: fields in data, characters in a configuration or expression
