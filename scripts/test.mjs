@@ -10,9 +10,7 @@ const EXE = process.platform === "win32" ? ".exe" : "";
 const cache = join(root, ".cache");
 
 /** The engine's packages, whose tests also run as wasm. The command is not part of it. */
-const enginePackages = readdirSync(join(root, "core"), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory() && entry.name !== "cmd" && entry.name !== "testdata")
-  .map((entry) => `./core/${entry.name}/...`);
+const enginePackages = ["./core", "./core/host", "./core/internal/...", "./core/recipe", "./core/tsfile"];
 const goPackages = ["./core/...", "./scripts/..."];
 
 /** @type {Record<string, () => void | Promise<void>>} */
@@ -28,7 +26,7 @@ const steps = {
     }
     run(linter, ["run", ...goPackages]);
     run(linter, ["run", "./core/internal/format/delimited"], SIMD);
-    run(linter, ["run", "./core", ...enginePackages, "./wasm/..."], WASM);
+    run(linter, ["run", ...enginePackages, "./wasm/..."], WASM);
   },
 
   go() {
@@ -37,10 +35,12 @@ const steps = {
     run("go", ["test", "-vet=off", "-trimpath", "./core/internal/format/delimited"], SIMD); // as the command is built
   },
 
+  race() {
+    run("go", ["test", "-vet=off", "-short", "-race", "./core/..."]);
+  },
+
   wasm() {
-    const runner = join(cache, `wasmtest${EXE}`);
-    run("go", ["build", "-o", runner, "./scripts/wasmtest"]);
-    run("go", ["test", "-vet=off", "-short", "-exec", `'${runner}'`, "./core", ...enginePackages], WASM);
+    run("go", ["run", "./scripts/wasmtest", "-short", ...enginePackages]);
   },
 
   async node() {

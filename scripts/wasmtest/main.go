@@ -1,11 +1,10 @@
-// Wasmtest runs a Go WebAssembly program in Node as it would ship, restructured by
-// package wasmflow. It is meant for the -exec flag of go test and go run:
+// Wasmtest is go test for WebAssembly in Node, with the code compiled and
+// rewritten exactly as it ships:
 //
-//	go build -o build/wasmtest ./scripts/wasmtest
-//	GOOS=js GOARCH=wasm GOEXPERIMENT=simd go test -exec "$PWD/build/wasmtest" ./core/...
+//	go run ./scripts/wasmtest -short ./core/internal/...
 //
-// WASMTEST_NODE_FLAGS holds further flags for Node, such as --cpu-prof. A profile
-// names the functions only if the program was linked with -ldflags=-s=false.
+// WASMTEST_NODE_FLAGS holds further flags for Node, such as --cpu-prof. With it
+// the functions keep their names, and failures their line numbers.
 package main
 
 import (
@@ -17,7 +16,7 @@ import (
 	"slices"
 	"strings"
 
-	"rowmill/scripts/wasmflow"
+	"rowmill/scripts/wasmbuild"
 )
 
 // Only these variables are passed on: Go's wasm has 8 KB for arguments and environment.
@@ -27,7 +26,12 @@ var (
 )
 
 func main() {
-	err := run(os.Args[1:])
+	var err error
+	if len(os.Args) > 2 && os.Args[1] == runOne {
+		err = run(os.Args[2:])
+	} else {
+		err = test(os.Args[1:])
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
 		os.Exit(exit.ExitCode())
 	}
@@ -37,15 +41,27 @@ func main() {
 	}
 }
 
-func run(args []string) error {
-	if len(args) == 0 {
-		return errors.New("usage: wasmtest PROGRAM.wasm [ARGUMENT...]")
+// runOne is how go test calls this program back, for each test binary.
+const runOne = "--run-binary"
+
+var keepNames = os.Getenv("WASMTEST_NODE_FLAGS") != ""
+
+func test(args []string) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
 	}
+	command := exec.Command("go", slices.Concat([]string{"test", "-vet=off", "-exec", "'" + self + "' " + runOne}, wasmbuild.Flags(keepNames), args)...)
+	command.Env, command.Stdout, command.Stderr = append(os.Environ(), wasmbuild.Env...), os.Stdout, os.Stderr
+	return command.Run()
+}
+
+func run(args []string) error {
 	module, err := os.ReadFile(args[0])
 	if err != nil {
 		return err
 	}
-	if module, _, err = wasmflow.Restructure(module, true); err != nil {
+	if module, err = wasmbuild.Finish(module, keepNames); err != nil {
 		return err
 	}
 	goroot, err := exec.Command("go", "env", "GOROOT").Output()

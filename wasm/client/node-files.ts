@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -61,13 +62,10 @@ export class TemporaryFiles implements Storage {
   constructor(private readonly pause: () => Promise<void>) {}
 
   create(name: string): StoredFile {
-    const folder = fs.mkdtempSync(join(tmpdir(), "rowmill-"));
-    let descriptor: number;
-    try {
-      descriptor = fs.openSync(join(folder, name), "wx+", 0o600);
-    } finally {
-      fs.rmSync(folder, { recursive: true });
-    }
+    // No folder is made for it, since Windows cannot remove one while a file in it is open.
+    const path = join(tmpdir(), `rowmill-${randomUUID()}${name}`);
+    const descriptor = fs.openSync(path, "wx+", 0o600);
+    fs.unlinkSync(path);
     const close = () => void (this.#open.delete(close) && fs.closeSync(descriptor));
     this.#open.add(close);
     return {
