@@ -36,6 +36,9 @@ func Finish(module []byte, keepNames bool) ([]byte, error) {
 	if os.Getenv("ROWMILL_WASMFLOW") == "off" {
 		return module, nil
 	}
+	if err := wasmflow.CheckVersion(module); err != nil {
+		return nil, err
+	}
 	module, _, err := wasmflow.Restructure(module, keepNames)
 	return module, err
 }

@@ -1,6 +1,7 @@
 package wasmflow
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,9 +12,10 @@ var knownVersions = []string{"go1.27"}
 
 var release = regexp.MustCompile(`go1\.\d+`)
 
-// checkVersion refuses a module unless the producers section, which Go's linker
+// CheckVersion refuses a module unless the producers section, which Go's linker
 // always writes, names a known release.
-func checkVersion(sections []byte) error {
+func CheckVersion(module []byte) error {
+	sections := bytes.TrimPrefix(module, []byte(moduleHeader))
 	version := "an unknown compiler"
 	for r := (reader{rest: sections}); len(r.rest) > 0; {
 		id, content := r.byte(), reader{rest: r.sized()}

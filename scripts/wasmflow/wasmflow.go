@@ -76,9 +76,6 @@ func Restructure(module []byte, keepNames bool) ([]byte, Stats, error) {
 	if !ok {
 		return nil, Stats{}, errMalformed
 	}
-	if err := checkVersion(sections); err != nil {
-		return nil, Stats{}, err
-	}
 	out := append(make([]byte, 0, len(module)), moduleHeader...)
 	var stats Stats
 	imports := 0

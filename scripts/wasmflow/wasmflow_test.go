@@ -60,6 +60,15 @@ func TestFixture(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Run("refuses another Go", func(t *testing.T) {
+		if err := CheckVersion(before); err != nil {
+			t.Error(err)
+		}
+		newer := strings.ReplaceAll(string(before), "go1.27", "go1.99")
+		if err := CheckVersion([]byte(newer)); err == nil || !strings.Contains(err.Error(), "comes from go1.99") {
+			t.Errorf("got %v", err)
+		}
+	})
 	t.Run("prints the same", func(t *testing.T) {
 		want := runInNode(t, before)
 		if !strings.Contains(want, "\nscanning ") {
