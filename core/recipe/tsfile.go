@@ -10,6 +10,9 @@ type TsFile struct {
 	TimeOfDay   string `json:"timeOfDay,omitzero" flag:"time-of-day" takes:"COLUMN" help:"A column of times of day, when the time column holds dates"`
 	TimePattern string `json:"timePattern,omitzero" flag:"time-pattern" takes:"PATTERN" help:"A Java date pattern for the time column"`
 	Precision   string `json:"precision,omitzero" flag:"precision" takes:"ms|us|ns|s" help:"The unit of the times stored in a TsFile"`
+	// Finer settles what is otherwise a question: "cut" drops the digits that
+	// Precision cannot hold, and "keep" takes the precision that holds them.
+	Finer string `json:"finer,omitzero" flag:"finer" takes:"cut|keep" help:"Whether digits finer than the precision are cut and counted, or kept by a finer precision"`
 	// Epoch is the unit of integer times, which are scaled to Precision, or
 	// "raw" to store them as they are.
 	Epoch string `json:"epoch,omitzero" flag:"epoch" takes:"s|ms|us|ns|raw" help:"The unit of integer times, which are scaled to the precision; raw stores them as they are"`
@@ -19,5 +22,5 @@ type TsFile struct {
 	Duplicates   string            `json:"duplicates,omitzero" flag:"duplicates" takes:"first|last" help:"Which of two rows with equal tags and time stays"`
 	Encodings    map[string]string `json:"encodings,omitzero" flag:"tsfile-encoding" takes:"COLUMN=ENCODING" help:"A column's encoding in a TsFile; the column * stands for all"`
 	Compressions map[string]string `json:"compressions,omitzero" flag:"tsfile-compression" takes:"COLUMN=COMPRESSION" help:"A column's compression in a TsFile; the column * stands for all"`
-	Compact      *bool             `json:"compact,omitzero" flag:"compact" help:"Pick the smallest exact encoding for each chunk"`
+	Compact      *bool             `json:"compact,omitzero" flag:"compact" help:"Pick the smallest exact encoding and compression for each series"`
 }

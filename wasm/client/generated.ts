@@ -357,6 +357,8 @@ export interface TsFileSettings {
   timePattern?: string;
   /** The unit of the times stored in a TsFile */
   precision?: "ms" | "us" | "ns" | "s";
+  /** Whether digits finer than the precision are cut and counted, or kept by a finer precision */
+  finer?: "cut" | "keep";
   /** The unit of integer times, which are scaled to the precision; raw stores them as they are */
   epoch?: "s" | "ms" | "us" | "ns" | "raw";
   /** The columns that tell devices apart, in order; empty for none */
@@ -369,7 +371,7 @@ export interface TsFileSettings {
   encodings?: Record<string, string>;
   /** A column's compression in a TsFile; the column * stands for all */
   compressions?: Record<string, string>;
-  /** Pick the smallest exact encoding for each chunk */
+  /** Pick the smallest exact encoding and compression for each series */
   compact?: boolean;
 }
 
