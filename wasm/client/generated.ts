@@ -319,6 +319,18 @@ export interface Setting {
 }
 
 export interface Shape {
+  /** Make a row for each element of this array; repeat it for deeper ones */
+  explode?: string[];
+  /** Read these arrays, or all arrays under these keys, side by side: a row for each position */
+  zip?: string[];
+  /** Name the places of exploded elements that are arrays, such as time,value */
+  places?: string[];
+  /** Read the GeoJSON geometry under this key as one column of WKT */
+  geometry?: string;
+  /** Make rows of name and value in place of these columns */
+  unpivot?: string[];
+  /** Make a column for each value of the column NAMES, filled from VALUES; the other columns identify the row */
+  pivot?: string;
 }
 
 export interface Skipped {
