@@ -298,6 +298,8 @@ export interface Resolved {
   name: string;
   table?: string;
   recipe: Recipe;
+  input?: number;
+  rejects?: string;
 }
 
 export interface Resources {

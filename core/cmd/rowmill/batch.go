@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"io"
-	"os"
 
 	"rowmill/core"
 	"rowmill/core/internal/storage"
@@ -54,15 +53,20 @@ func (a *app) share(all []*conversion, oneHeader bool) error {
 	batch := all[0].job
 	batch.Scratch, batch.OnProgress = a.temps.scratch(), a.track(plural(int64(len(all)), "input"))
 	for _, c := range all {
-		if info, err := os.Stat(c.paths[0]); err == nil && info.Mode().IsRegular() {
-			file := lazyFile(c.paths[0])
-			batch.Inputs = append(batch.Inputs, core.Input{Name: c.paths[0], At: file, Size: info.Size()})
-		} else if c.inputs, err = openInputs(c.paths); err == nil { // otherwise its own job says why
-			if err := a.spool(c.inputs[0]); err != nil {
+		opened, err := openInputs(c.paths)
+		if err != nil {
+			continue // its own job says why
+		}
+		for _, in := range opened {
+			in.letGo()
+			if err := a.spool(in); err != nil {
 				return err
 			}
-			batch.Inputs = append(batch.Inputs, c.inputs[0].Input)
 		}
+		if opened[0].file != nil { // a stream cannot be opened again
+			c.inputs = opened
+		}
+		batch.Inputs = append(batch.Inputs, opened[0].Input)
 	}
 	shared, err := core.Share(context.Background(), batch, oneHeader)
 	a.clearProgress()
@@ -83,17 +87,4 @@ func (a *app) spool(in *input) error {
 	}
 	in.At, in.Stream = file, nil
 	return cannot("read "+in.Name, err)
-}
-
-// lazyFile is open only while it is read, so that a batch may have more inputs
-// than a process may have open files.
-type lazyFile string
-
-func (path lazyFile) ReadAt(p []byte, offset int64) (int, error) {
-	file, err := os.Open(string(path))
-	if err != nil {
-		return 0, err
-	}
-	defer file.Close()
-	return file.ReadAt(p, offset)
 }

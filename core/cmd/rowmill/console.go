@@ -105,9 +105,6 @@ func (c *console) account(done *conversion, report *core.Report, inBatch bool) {
 	}
 	c.noteOnce(done.job.Notes)
 	c.notes(prefix, report.Guesses)
-	if report.RowsRejected == 0 && done.rejects.kind == aFile && exists(done.rejects) {
-		c.notes("", []table.Guess{{Text: "No row was rejected, so the earlier " + done.rejects.path + " is left as it is."}})
-	}
 	if !c.quiet {
 		shown := report.Problems[:min(len(report.Problems), mostShown)]
 		for _, problem := range shown {
@@ -119,6 +116,11 @@ func (c *console) account(done *conversion, report *core.Report, inBatch bool) {
 	}
 	if !c.quiet || report.RowsRejected > 0 {
 		c.say("%s: %s", done.title(), summary(report, done.deliveries))
+	}
+	for _, file := range report.Files {
+		if file.Statement != "" && !c.quiet && done.output.kind != aStream {
+			c.say("load it with: %s", file.Statement)
+		}
 	}
 }
 

@@ -61,7 +61,11 @@ func (c *conversion) run() (report *core.Report, err error) {
 	if err = cmp.Or(c.inputs.changed(), err); err != nil {
 		return nil, err
 	}
-	return report, c.deliver(report.Files, tempOf)
+	if err := c.deliver(report.Files, tempOf); err != nil {
+		return nil, err
+	}
+	c.retireLeftovers(report)
+	return report, nil
 }
 
 // direct points the job at its output. It returns a way to find the temporary

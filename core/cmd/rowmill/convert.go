@@ -14,7 +14,7 @@ import (
 // convertOptions are the flags of convert that are not settings.
 type convertOptions struct {
 	settings
-	output, rejects, report string
+	output, rejects, report, saveRecipe string
 	oneHeader               bool
 }
 
@@ -43,6 +43,7 @@ Exit status: 0 every row converted; 1 failed, and no partial file is left;
 	flags.StringVarP(&o.output, "output", "o", "", "The result's file, or a folder for each input's result; a `PATH` that ends in a slash is a folder")
 	flags.StringVar(&o.rejects, "rejects", "", "The `PATH` for rejected rows, in place of NAME.rejected.EXT beside the output")
 	flags.StringVar(&o.report, "report", "", "Write the Report to `FILE` as JSON")
+	flags.StringVar(&o.saveRecipe, "save-recipe", "", "Write all that was decided to `FILE`, a Recipe with which --config converts later files alike")
 	flags.BoolVar(&o.oneHeader, "one-header", false, "Give all the results in a folder the same columns")
 	o.register(a, flags)
 	return command
@@ -53,7 +54,7 @@ func (a *app) convert(o *convertOptions, paths []string, oneHeaderGiven bool) er
 	if err != nil {
 		return err
 	}
-	output, rejects, report := standardOutput, placeAt(o.rejects), placeAt(o.report)
+	output, rejects, report, saved := standardOutput, placeAt(o.rejects), placeAt(o.report), placeAt(o.saveRecipe)
 	if o.output != "" {
 		output = placeAt(o.output)
 	}
@@ -62,7 +63,7 @@ func (a *app) convert(o *convertOptions, paths []string, oneHeaderGiven bool) er
 	if err != nil {
 		return err
 	}
-	if err := a.claimAll(output, rejects, report); err != nil {
+	if err := a.claimAll(output, rejects, report, saved); err != nil {
 		return err
 	}
 	all := []*conversion{{app: a, job: job, paths: paths, output: output, rejects: rejects}}
@@ -82,6 +83,11 @@ func (a *app) convert(o *convertOptions, paths []string, oneHeaderGiven bool) er
 		}
 	}
 	outcomes := a.runAll(all, o.blame)
+	if first := outcomes[0].Report; first != nil && saved.kind != nowhere {
+		if err := a.temps.write(saved, first.Recipe.JSON()); err != nil {
+			return err
+		}
+	}
 	switch {
 	case report.kind == nowhere:
 		return nil
@@ -104,12 +110,15 @@ func inputPaths(paths []string) ([]string, error) {
 }
 
 // claimAll checks the places that were named, before any work is done.
-func (a *app) claimAll(output, rejects, report place) error {
+func (a *app) claimAll(output, rejects, report, saved place) error {
 	if report.kind == aFolder {
 		return usage("name a file", "--report names the folder %s", report.path)
 	}
+	if saved.kind == aFolder {
+		return usage("name a file", "--save-recipe names the folder %s", saved.path)
+	}
 	toStandardOutput := 0
-	for _, p := range []place{output, rejects, report} {
+	for _, p := range []place{output, rejects, report, saved} {
 		if p.kind == nowhere {
 			continue
 		}

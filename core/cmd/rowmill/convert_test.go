@@ -176,7 +176,7 @@ func TestRejectedRows(t *testing.T) {
 		{name: "not over the output", line: "rowmill convert -q in/a.csv -o a.rejected.csv", status: exitRejected,
 			stderr: "in/a.csv: 3 rows written to a.rejected.csv; 1 rejected to a-2.rejected.csv\n", changes: files{"a.rejected.csv": damagedGood, "a-2.rejected.csv": damagedRejects}},
 		{name: "none", line: "rowmill convert good.csv --rejects old", stdout: pumps,
-			stderr: layoutNotes + "note: No row was rejected, so the earlier old is left as it is.\ngood.csv: 2 rows written to standard output\n"},
+			stderr: layoutNotes + "note: The earlier old is not part of this result, and is now old.old.\ngood.csv: 2 rows written to standard output\n", changes: files{"old": "deleted", "old.old": "old"}},
 		{name: "standard input stops", line: "cat in/a.csv | rowmill convert -o old", status: exitFailed, stderr: "rowmill: stdin" + tooLong + hint},
 		{name: "told to stop", line: "rowmill convert in/a.csv --on-error stop -o new/folder/", status: exitFailed, stderr: "rowmill: in/a.csv" + tooLong},
 	})

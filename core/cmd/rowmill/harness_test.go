@@ -137,7 +137,7 @@ func (s *sandbox) changes() files {
 		} else if entry.Type().IsRegular() {
 			content = s.read(path)
 		}
-		if given, was := s.given[name]; was && given == content {
+		if given, was := s.given[name]; was && given == content || isSidecar(path) {
 			return nil
 		}
 		changed[name] = content
@@ -152,6 +152,13 @@ func (s *sandbox) changes() files {
 		}
 	}
 	return changed
+}
+
+// isSidecar reports whether a file is the Recipe of rejected rows that lie beside it.
+func isSidecar(path string) bool {
+	rejects := filepath.Join(filepath.Dir(path), strings.TrimSuffix(strings.TrimPrefix(filepath.Base(path), "."), ".recipe.json"))
+	_, err := os.Stat(rejects)
+	return err == nil && path == sidecarOf(rejects)
 }
 
 func (s *sandbox) expect(got, want ending, changes files) {

@@ -14,7 +14,7 @@ import (
 
 // sections head the flags in --help, by the first part of a setting's Path.
 var sections = []struct{ path, title string }{
-	{"own", "Flags"}, {"output", "Output"}, {"input", "Input"}, {"values", "Values"}, {"", "Columns and rows"}, {"tsfile", "Writing a TsFile"},
+	{"own", "Flags"}, {"output", "Output"}, {"input", "Input"}, {"values", "Values"}, {"shape", "Reshaping"}, {"", "Columns and rows"}, {"tsfile", "Writing a TsFile"},
 }
 
 func showHelp(command *cobra.Command, _ []string) {

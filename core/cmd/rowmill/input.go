@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"rowmill/core"
 	"rowmill/core/internal/storage"
@@ -14,10 +15,13 @@ import (
 // standard is the path of standard input or output.
 const standard = "-"
 
+// mostOpen is how many inputs stay open. A job may have more than a process may have open files.
+const mostOpen = 64
+
 // input is a file or stream that has been opened.
 type input struct {
 	core.Input
-	file   *os.File
+	file   *os.File // nil if it is open only while it is read
 	opened fs.FileInfo
 }
 
@@ -31,6 +35,7 @@ func inputName(path string) string {
 func openInput(path string) (in *input, err error) {
 	in = &input{Input: core.Input{Name: inputName(path)}, file: os.Stdin}
 	if path != standard {
+		in.Path, _ = filepath.Abs(path)
 		in.file, err = os.Open(path)
 	}
 	if err == nil {
@@ -51,14 +56,48 @@ func openInput(path string) (in *input, err error) {
 	} else {
 		in.Stream = in.file
 	}
-	return in, nil
+	if path != standard {
+		in.Resolved, err = readSidecar(path)
+	}
+	return in, err
 }
 
-func (in *input) close() { in.file.Close() }
+func (in *input) close() {
+	if in.file != nil {
+		in.file.Close()
+	}
+}
+
+// letGo closes a regular file, which each read then opens again.
+func (in *input) letGo() {
+	if in.Path != "" && in.opened.Mode().IsRegular() {
+		in.close()
+		in.file, in.Stream, in.At = nil, nil, lazyFile(in.Name)
+	}
+}
+
+// lazyFile is open only while it is read.
+type lazyFile string
+
+func (path lazyFile) ReadAt(p []byte, offset int64) (int, error) {
+	file, err := os.Open(string(path))
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	return file.ReadAt(p, offset)
+}
+
+func (in *input) stat() (fs.FileInfo, error) {
+	if in.file == nil {
+		return os.Stat(in.Name)
+	}
+	return in.file.Stat()
+}
 
 // changed returns a Problem if a regular file is no longer as it was opened.
 func (in *input) changed() error {
-	now, err := in.file.Stat()
+	now, err := in.stat()
 	if err != nil || !now.Mode().IsRegular() || now.Size() == in.opened.Size() && now.ModTime().Equal(in.opened.ModTime()) {
 		return nil //nolint:nilerr // every read succeeded
 	}
@@ -71,11 +110,14 @@ func (in *input) changed() error {
 type inputs []*input
 
 func openInputs(paths []string) (all inputs, err error) {
-	for _, path := range paths {
+	for _, path := range expand(paths) {
 		in, err := openInput(path)
 		if err != nil {
 			all.close()
 			return nil, err
+		}
+		if len(all) >= mostOpen {
+			in.letGo()
 		}
 		all = append(all, in)
 	}

@@ -34,7 +34,9 @@ type app struct {
 	// temps last as long as a conversion, and spools as long as the run.
 	temps, spools temporaries
 	guard         guard
-	status        int
+	// published has the identity of each result that is in its place.
+	published map[string]bool
+	status    int
 	// signalled gets a signal that ends the program, and is never read.
 	signalled chan os.Signal
 }
@@ -44,7 +46,7 @@ func main() {
 		debug.SetMemoryLimit(softMemory)
 	}
 	os.Unsetenv("PWD") // or filepath.Abs takes ".." from a linked folder's name
-	a := new(app)
+	a := &app{published: map[string]bool{}}
 	a.handleSignals()
 	if err := a.command().Execute(); err != nil {
 		a.fail(err)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rowmill/core"
+	"rowmill/core/internal/format"
 )
 
 // deliver names the results and publishes them, all or none.
@@ -16,20 +17,42 @@ func (c *conversion) deliver(files []core.File, tempOf func(core.File) string) (
 	for _, file := range files {
 		count[file.Rejects]++
 	}
+	var sidecars []*delivery
 	for i, file := range files {
 		d := &delivery{temp: tempOf(file)}
 		if file.Rejects {
-			err = c.prepareRejects(d, file.Name, count[true] == 1)
+			err = c.prepareRejects(d, file, count[true] == 1)
 		} else {
 			err = c.prepareResult(d, file.Name, count[false] == 1)
 		}
 		if err != nil {
 			return err
 		}
+		if file.Rejects && d.to.kind == aFile {
+			sidecar, err := c.prepareSidecar(d, file)
+			if err != nil {
+				return err
+			}
+			sidecars = append(sidecars, sidecar)
+		}
 		files[i].Name, files[i].Path = filepath.Base(d.to.path), d.to.path
 		c.deliveries = append(c.deliveries, d)
 	}
-	return c.temps.publish(c.deliveries)
+	if err := c.temps.publish(slices.Concat(c.deliveries, sidecars)); err != nil {
+		return err
+	}
+	for i, d := range c.deliveries {
+		if d.to.kind != aFile {
+			continue
+		}
+		c.published[identity(d.to.path)] = true
+		if !files[i].Rejects {
+			os.Remove(sidecarOf(d.to.path)) // of rejected rows that once had this name
+		}
+		absolute, _ := filepath.Abs(d.to.path)
+		files[i].Statement = strings.ReplaceAll(files[i].Statement, format.ThisFile, strings.ReplaceAll(absolute, "'", "''"))
+	}
+	return nil
 }
 
 func (c *conversion) prepareResult(d *delivery, name string, only bool) error {
@@ -40,9 +63,9 @@ func (c *conversion) prepareResult(d *delivery, name string, only bool) error {
 	case c.output.kind == aFile && only:
 		d.to = c.output
 	case c.output.kind == aFile:
-		extension := filepath.Ext(c.output.path)
+		stem, extension := splitExtension(c.output.path)
 		suffix := strings.TrimSuffix(strings.TrimPrefix(name, placeholderStem), filepath.Ext(name))
-		d.to = c.guard.claimLike(strings.TrimSuffix(c.output.path, extension)+suffix+cmp.Or(extension, filepath.Ext(name)), "-", 2, never)
+		d.to = c.guard.claimLike(stem+suffix+cmp.Or(extension, filepath.Ext(name)), "-", 2, never)
 	case c.apache:
 		d.to = c.guard.claimLike(within(c.output.path, name), "_", 1, exists)
 	default:
@@ -54,31 +77,17 @@ func (c *conversion) prepareResult(d *delivery, name string, only bool) error {
 	return c.temps.prepare(d)
 }
 
-func (c *conversion) prepareRejects(d *delivery, name string, only bool) (err error) {
-	var paths []string // to try in turn
-	switch folder, _ := filepath.Split(c.output.path); {
-	case c.rejects.kind == aStream, c.rejects.kind == aFile && only:
+func (c *conversion) prepareRejects(d *delivery, file core.File, only bool) (err error) {
+	if c.rejects.kind == aStream || c.rejects.kind == aFile && only {
 		d.to = c.rejects
 		return c.temps.prepare(d)
-	case c.rejects.kind == aFile:
-		stem, extension := core.SplitName(name)
-		paths = []string{strings.TrimSuffix(c.rejects.path, filepath.Ext(c.rejects.path)) + "." + strings.TrimSuffix(stem, ".rejected") + extension}
-	case c.rejects.kind == aFolder:
+	}
+	if c.rejects.kind == aFolder {
 		if err := c.temps.makeFolder(c.rejects.path); err != nil {
 			return err
 		}
-		if stem, extension := core.SplitName(name); c.apache {
-			name = strings.TrimSuffix(stem, ".rejected") + extension
-		}
-		paths = []string{within(c.rejects.path, name)}
-	case c.output.kind == aFolder:
-		paths = []string{within(c.output.path, name)}
-	case c.output.kind == aFile:
-		paths = []string{folder + name}
-	default:
-		paths = append(c.besideInput(name), name)
 	}
-	for _, path := range paths {
+	for _, path := range c.rejectsPaths(file.Name, file.Input) {
 		d.to = c.guard.claimLike(path, "-", 2, func(p place) bool { return c.guard.check(p) != nil })
 		if err = c.temps.prepare(d); err == nil {
 			break
@@ -87,17 +96,28 @@ func (c *conversion) prepareRejects(d *delivery, name string, only bool) (err er
 	return err
 }
 
-// besideInput places rejected rows by the input that they are named after, if
-// that is a file in another folder.
-func (c *conversion) besideInput(name string) []string {
-	i := max(0, slices.IndexFunc(c.paths, func(path string) bool {
-		stem, _ := core.SplitName(path)
-		return strings.HasPrefix(name, stem+".rejected.")
-	}))
-	if folder, _ := filepath.Split(c.paths[i]); folder != "" && folder != "/dev/" && c.inputs[i].opened.Mode().IsRegular() {
+// rejectsPaths returns the paths to try in turn for an input's rejected rows,
+// given the engine's name for them.
+func (c *conversion) rejectsPaths(name string, input int) []string {
+	stem, extension := core.SplitName(name)
+	stem = strings.TrimSuffix(stem, ".rejected")
+	switch folder, _ := filepath.Split(c.output.path); {
+	case c.rejects.kind == aFile:
+		return []string{strings.TrimSuffix(c.rejects.path, filepath.Ext(c.rejects.path)) + "." + stem + extension}
+	case c.rejects.kind == aFolder && c.apache:
+		return []string{within(c.rejects.path, stem+extension)}
+	case c.rejects.kind == aFolder:
+		return []string{within(c.rejects.path, name)}
+	case c.output.kind == aFolder:
+		return []string{within(c.output.path, name)}
+	case c.output.kind == aFile:
 		return []string{folder + name}
 	}
-	return nil
+	in := c.inputs[input]
+	if folder, _ := filepath.Split(in.Name); folder != "" && folder != "/dev/" && in.opened.Mode().IsRegular() {
+		return []string{folder + name, name}
+	}
+	return []string{name}
 }
 
 // within is filepath.Join that keeps "..", which may follow a link.

@@ -85,10 +85,18 @@ func (t *temporaries) publish(deliveries []*delivery) error {
 // write puts a small text in a place, as any other result.
 func (t *temporaries) write(to place, text []byte) error {
 	d := &delivery{to: to}
-	err := cannot("write "+to.path, d.locate())
+	if err := t.stage(d, text); err != nil {
+		return err
+	}
+	return t.publish([]*delivery{d})
+}
+
+// stage prepares the delivery of a small text. A stream gets it at once.
+func (t *temporaries) stage(d *delivery, text []byte) error {
+	err := cannot("write "+d.to.path, d.locate())
 	var out io.WriteCloser
-	if err == nil && to.kind == aStream {
-		out, err = to.openStream(nil)
+	if err == nil && d.to.kind == aStream {
+		out, err = d.to.openStream(nil)
 	} else if err == nil {
 		out, d.temp, err = t.in(filepath.Dir(d.target)).create()
 	}
@@ -98,13 +106,10 @@ func (t *temporaries) write(to place, text []byte) error {
 	if _, err = out.Write(text); err == nil {
 		err = out.Close()
 	}
-	if err != nil || to.kind == aStream {
+	if err != nil || d.to.kind == aStream {
 		return err
 	}
-	if err := t.prepare(d); err != nil {
-		return err
-	}
-	return t.publish([]*delivery{d})
+	return t.prepare(d)
 }
 
 // create makes a temporary file, which stays when it is closed.

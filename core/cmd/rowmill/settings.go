@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"os"
 	"path/filepath"
@@ -25,6 +26,7 @@ const threadsHelp = "Convert on `N` threads, in place of one for each core up to
 // settings are the flags that make a Job's Recipe.
 type settings struct {
 	configs []string
+	like    string
 	flags   [][2]string // in the order given
 	threads uint16
 }
@@ -48,6 +50,7 @@ func (s *settings) register(a *app, flags *pflag.FlagSet) {
 	flags.SortFlags = false
 	flags.StringArrayVar(&s.configs, "config", nil, "A configuration `FILE` of any kind, or a resource that one names; later ones beat earlier ones, and flags beat all")
 	flags.Var(settingFlag{recipe.Setting{Flag: "converter", Placeholder: "NAME"}, s}, "converter", "Which of a configuration's converters to use")
+	flags.StringVar(&s.like, "like", "", "Take the table, the tags, their order and the types from an earlier TsFile, `FILE`")
 	flags.Uint16Var(&s.threads, "threads", 0, threadsHelp)
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "Show only failures, and a count of any rejected rows")
 	for _, setting := range recipe.Settings() {
@@ -74,8 +77,23 @@ func (s *settings) job(g *guard, output place) (job core.Job, err error) {
 	if job.Recipe, job.Notes, err = core.Configure(given); err != nil {
 		return job, s.blame(err)
 	}
+	if s.like != "" {
+		if job.Recipe, err = likeFile(g, s.like, job.Recipe); err != nil {
+			return job, err
+		}
+	}
 	job.Zone, job.Resources.Workers = deviceZone(), cmp.Or(int(s.threads), min(runtime.GOMAXPROCS(0), mostThreads))
 	return job, s.chooseFormat(&job.Recipe.Output, output)
+}
+
+func likeFile(g *guard, path string, r recipe.Recipe) (recipe.Recipe, error) {
+	earlier, err := openInput(path)
+	if err != nil {
+		return r, err
+	}
+	defer earlier.close()
+	g.protect(earlier.opened, "the earlier file "+path)
+	return core.Like(context.Background(), earlier.Input, r)
 }
 
 func readConfig(g *guard, path string) (core.Config, error) {
@@ -115,7 +133,7 @@ func (s *settings) chooseFormat(o *recipe.Output, output place) error {
 			o.Delimiter = "" // it belonged to the configuration's format
 		}
 		o.Format = named.Name
-	case o.Format == "" && (s.has("time") || s.has("tags")):
+	case o.Format == "" && (s.has("time") || s.has("tags") || s.like != ""):
 		o.Format = format.SeriesOutput().Name
 	default:
 		o.Format = outputOf(*o).Name

@@ -91,7 +91,7 @@ func (f *tempFS) OpenFile(name string, flag int, perm hackpadfs.FileMode) (_ hac
 		}
 		t.folders = append(t.folders, t.private)
 	}
-	file, err := os.OpenFile(f.path(name), flag, perm) // hackpadfs's os refuses a path that is not UTF-8
+	file, err := hackpadfs.OpenFile(folderFS(f.path("")), name, flag, perm)
 	if err != nil {
 		return nil, cannot(f.action, err)
 	}

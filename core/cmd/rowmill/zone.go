@@ -18,15 +18,30 @@ func deviceZone() string {
 	if set && name == "" {
 		return "UTC"
 	}
-	name = cmp.Or(strings.TrimPrefix(name, ":"), "/etc/localtime")
-	if filepath.IsAbs(name) || !set {
-		link, _ := os.Readlink(name)
-		_, name, _ = strings.Cut(cmp.Or(link, name), "zoneinfo/")
-	} else if _, err := time.LoadLocation(name); err != nil {
+	name = strings.TrimPrefix(name, ":")
+	switch _, err := time.LoadLocation(name); {
+	case name == "":
+		return systemZone()
+	case filepath.IsAbs(name):
+		return zoneOfFile(name)
+	case err != nil:
 		return ""
-	}
-	if _, err := parse.LoadZone(name); err != nil {
+	case !isZone(name):
 		return "Local"
 	}
 	return name
+}
+
+// zoneOfFile names the zone of a file of the zone database, or of a link to one.
+func zoneOfFile(path string) string {
+	link, _ := os.Readlink(path)
+	if _, name, _ := strings.Cut(cmp.Or(link, path), "zoneinfo/"); isZone(name) {
+		return name
+	}
+	return "Local"
+}
+
+func isZone(name string) bool {
+	_, err := parse.LoadZone(name)
+	return err == nil
 }

@@ -60,8 +60,8 @@ func (a *attempt) site() format.Site {
 // createFile starts the sink's next file. Files are numbered only if there is more than one.
 func (a *attempt) createFile() (format.Result, error) {
 	stem, _ := table.SplitName(a.inputs[0].name)
-	file, err := a.results.create(a.withTable(cmp.Or(a.Stem, stem, "data")), a.output.Extensions[0], false)
-	if err != nil {
+	file := &result{stem: a.withTable(cmp.Or(a.Stem, stem, "data")), extension: a.output.Extensions[0]}
+	if err := a.results.start(file); err != nil {
 		return nil, err
 	}
 	a.files = append(a.files, file)
@@ -72,11 +72,11 @@ func (a *attempt) createFile() (format.Result, error) {
 }
 
 // withTable adds to a stem the name of the table, if each table gives a result.
-func (a *attempt) withTable(stem string) string {
-	if a.table == "" {
+func (p *planner) withTable(stem string) string {
+	if p.table == "" {
 		return stem
 	}
-	return stem + "." + a.table
+	return stem + "." + p.table
 }
 
 func (a *attempt) convertInputs() error {
@@ -125,16 +125,21 @@ func (a *attempt) reject(in *input, records []byte, count int) (err error) {
 	}
 	file := a.rejects[in]
 	if file == nil {
-		stem, _ := table.SplitName(in.name)
-		if file, err = a.results.create(a.withTable(stem), in.rejectsExtension(), true); err != nil {
+		file = a.rejectsFile(in)
+		if err = a.results.start(file); err != nil {
 			return err
 		}
-		file.Input = in.index
 		a.rejects[in], records = file, slices.Concat(in.rejectsHead, records)
 	}
 	file.Rows += int64(count)
 	_, err = file.Write(records)
 	return err
+}
+
+// rejectsFile describes the result that would take an input's rejected rows.
+func (p *planner) rejectsFile(in *input) *result {
+	stem, _ := table.SplitName(in.name)
+	return &result{File: File{Rejects: true, Input: in.index}, stem: p.withTable(stem), extension: in.rejectsExtension()}
 }
 
 // rejectsExtension is a text's own. A binary table's rejected records are in the default output format.

@@ -35,7 +35,11 @@ func (j *job) convert(report *Report) (err error) {
 		if err := p.convert(rs, report); err != nil {
 			return err
 		}
-		report.Resolved = append(report.Resolved, p.resolvedInputs()...)
+		for i, resolved := range p.resolvedInputs() {
+			in := p.inputs[i]
+			resolved.Input, resolved.Rejects = in.index, uniqueName(p.rejectsFile(in), map[string]bool{})
+			report.Resolved = append(report.Resolved, resolved)
+		}
 	}
 	for i, in := range j.inputs {
 		if i == 0 || in.index != j.inputs[i-1].index {

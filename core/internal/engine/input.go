@@ -3,6 +3,8 @@ package engine
 import (
 	"cmp"
 	"io"
+	"slices"
+	"strings"
 
 	"rowmill/core/internal/block"
 	"rowmill/core/internal/charset"
@@ -64,6 +66,9 @@ func (j *job) openAll() error {
 		if err != nil {
 			return inFile(err, given.Name)
 		}
+		if len(j.Inputs) > 1 && len(j.inputs) > 0 {
+			j.inputs[len(j.inputs)-1].rest()
+		}
 	}
 	return nil
 }
@@ -100,6 +105,9 @@ func (j *job) openContent(in *input, head []byte, final bool) error {
 	if err != nil {
 		return err
 	}
+	if len(head) == 0 && in.settings.Format == "" {
+		binary = binaryByExtension(in.name)
+	}
 	if binary == nil {
 		return j.openText(in, head, final)
 	}
@@ -108,6 +116,17 @@ func (j *job) openContent(in *input, head []byte, final bool) error {
 		return err
 	}
 	return j.openBinary(in, binary, []format.File{file})
+}
+
+// binaryByExtension returns the binary format that a name promises, or nil.
+func binaryByExtension(name string) *format.Format {
+	_, extension := table.SplitName(name)
+	for _, f := range format.All() {
+		if f.Read != nil && f.Read.Binary && slices.Contains(f.Extensions, strings.ToLower(extension)) {
+			return f
+		}
+	}
+	return nil
 }
 
 // recognise returns the binary format, or else the text format, that is stated
@@ -149,6 +168,13 @@ func (in *input) adopt(f *format.Format, t *format.Table) {
 	in.reading, in.opened, in.table, in.settings = f.Read, t, t, t.Settings
 	in.columns, in.labels = t.Columns, t.Labels
 	in.guesses = append(in.guesses, t.Guesses...)
+}
+
+// rest frees what a compressed file holds while it is read, since a job may have thousands.
+func (in *input) rest() {
+	if stream, ok := in.source.(*storage.Stream); ok {
+		stream.Rest()
+	}
 }
 
 func (in *input) close() {

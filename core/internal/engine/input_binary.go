@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"io"
+	"slices"
+	"strings"
 
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/storage"
@@ -34,7 +37,7 @@ func (j *job) groupInputs() map[int]group {
 	return groups
 }
 
-// openGroup opens a group under the name of its first member.
+// openGroup opens a group as one input.
 func (j *job) openGroup(g group) error {
 	in := j.add(g.members[0])
 	files, total := make([]format.File, len(g.members)), int64(0)
@@ -50,8 +53,22 @@ func (j *job) openGroup(g group) error {
 		}
 		total += files[i].Size
 	}
-	in.size = total
+	in.size, in.name = total, groupName(files)
 	return j.openBinary(in, g.format, files)
+}
+
+// groupName is the name of a file that the others only accompany, or else of the folder that holds them all.
+func groupName(files []format.File) string {
+	common := files[0].Name
+	for _, file := range files {
+		for !strings.HasPrefix(file.Name, common) {
+			common = common[:len(common)-1]
+		}
+	}
+	if slices.ContainsFunc(files, func(file format.File) bool { return file.Name == common }) {
+		return common
+	}
+	return cmp.Or(common[:max(strings.LastIndexAny(common, `/\`), 0)], files[0].Name)
 }
 
 // asFile gives random access to an input. A stream is spooled, until its owner is closed.

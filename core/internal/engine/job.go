@@ -59,6 +59,8 @@ type Job struct {
 	// Open, if there is no Folder, is called for each result, which is closed
 	// once it is whole. A result that a late fact could change is staged first.
 	Open func(File) (io.WriteCloser, error)
+	// Compress, if set, wraps each converted result. Closing it leaves the result open.
+	Compress func(io.Writer) io.WriteCloser
 	// Stem names the results, in place of the first input's name.
 	Stem string
 	// KeepRejects makes results of the rejected rows. It also makes "reject"

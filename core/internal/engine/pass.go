@@ -43,6 +43,9 @@ func (j *job) newPass(in *input, commit func(*block.Result) error) *pass {
 }
 
 func (p *pass) run() (err error) {
+	if len(p.inputs) > 1 {
+		defer p.in.rest()
+	}
 	defer p.abandon()
 	if p.in.reading.Binary {
 		err = p.runScan()

@@ -37,6 +37,9 @@ type Resolved struct {
 	Name   string        `json:"name"`
 	Table  string        `json:"table,omitzero"`
 	Recipe recipe.Recipe `json:"recipe"`
+	// Input is its index. Rejects is the name for its rejected rows, in a Report.
+	Input   int    `json:"input,omitzero"`
+	Rejects string `json:"rejects,omitzero"`
 }
 
 // File is one result.

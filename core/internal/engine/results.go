@@ -15,20 +15,57 @@ type result struct {
 	stem, extension string
 	number          int // from 1, of a result that may be split
 
-	writer io.Writer
-	temp   *storage.File  // in the Job's Folder
-	spool  *storage.Spool // where it is staged, from offset on
-	offset int64
-	opened io.WriteCloser
+	compressor io.WriteCloser // if set, it is written through
+	to         io.Writer
+	temp       *storage.File // in the Job's Folder
+	opened     io.WriteCloser
+	// A staged result is these stretches of a spool.
+	spool     *storage.Spool
+	stretches []stretch
 }
 
+type stretch struct{ offset, size int64 }
+
 func (r *result) Write(p []byte) (int, error) {
+	if r.compressor != nil {
+		return r.compressor.Write(p)
+	}
+	return r.store(p)
+}
+
+// store writes bytes as the file is to have them.
+func (r *result) store(p []byte) (int, error) {
 	if len(p) == 0 {
 		return 0, nil
 	}
-	n, err := r.writer.Write(p)
+	if r.spool != nil {
+		last := len(r.stretches) - 1
+		if last < 0 || r.stretches[last].offset+r.stretches[last].size != r.spool.Size() {
+			r.stretches, last = append(r.stretches, stretch{offset: r.spool.Size()}), last+1
+		}
+		r.stretches[last].size += int64(len(p))
+	}
+	n, err := r.to.Write(p)
 	r.Bytes += int64(n)
 	return n, storage.WriteFailure(err)
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (write writerFunc) Write(p []byte) (int, error) { return write(p) }
+
+// Finish implements format.Result.
+func (r *result) Finish(rows int64) error {
+	r.Rows = rows
+	if r.compressor != nil {
+		if err := r.compressor.Close(); err != nil {
+			return storage.WriteFailure(err)
+		}
+	}
+	if r.temp == nil {
+		return nil
+	}
+	return r.temp.Keep()
 }
 
 // results keeps a job's files where they can be taken back until it succeeds.
@@ -37,51 +74,41 @@ type results struct {
 	all []*result
 	// staged holds files back from Open, since they may change or lack their names.
 	staged bool
-	spools []*storage.Spool
-	output *storage.Spool // converted results follow one another, so they share it
+	spool  *storage.Spool // of all staged files
 }
 
-func (rs *results) create(stem, extension string, rejects bool) (r *result, err error) {
-	r = &result{File: File{Rejects: rejects}, stem: cmp.Or(safeName(stem), "data"), extension: extension}
-	switch {
-	case rs.Folder != nil:
-		if r.temp, err = storage.Create(rs.Folder, 0o666); err != nil {
-			return nil, err
+// start makes a result ready to be written.
+func (rs *results) start(r *result) error {
+	// Rejected rows may come until the end, and each of many inputs would hold a file open.
+	if rs.Folder == nil && rs.staged || r.Rejects && len(rs.inputs) > 1 {
+		if rs.spool == nil {
+			rs.spool = rs.scratch.NewSpool()
 		}
-		r.writer, r.Path = r.temp, r.temp.Name
-	case rs.staged:
-		r.spool = rs.output
-		if rejects || r.spool == nil {
-			r.spool = rs.scratch.NewSpool()
-			rs.spools = append(rs.spools, r.spool)
-		}
-		r.writer, r.offset = r.spool, r.spool.Size()
-		if !rejects {
-			rs.output = r.spool
-		}
-	default:
-		r.Name = uniqueName(r, rs.takenNames())
-		if r.opened, err = rs.Open(r.File); err != nil {
-			return nil, storage.WriteFailure(err)
-		}
-		r.writer = r.opened
+		r.spool, r.to = rs.spool, rs.spool
+	} else if err := rs.open(r); err != nil {
+		return err
+	}
+	if rs.Compress != nil && !r.Rejects {
+		r.compressor = rs.Compress(writerFunc(r.store))
 	}
 	rs.all = append(rs.all, r)
-	return r, nil
+	return nil
 }
 
-// Finish implements format.Result.
-func (r *result) Finish(rows int64) error {
-	r.Rows = rows
-	return r.keep()
-}
-
-// keep closes the result's temporary file, and leaves it in place.
-func (r *result) keep() error {
-	if r.temp == nil {
-		return nil
+// open points a result at its place in the Folder, or at what Open gives for it.
+func (rs *results) open(r *result) (err error) {
+	if rs.Folder != nil {
+		if r.temp, err = storage.Create(rs.Folder, 0o666); err == nil {
+			r.to, r.Path = r.temp, r.temp.Name
+		}
+		return err
 	}
-	return r.temp.Keep()
+	if r.Name == "" {
+		r.Name = uniqueName(r, rs.takenNames())
+	}
+	r.opened, err = rs.Open(r.File)
+	r.to = r.opened
+	return storage.WriteFailure(err)
 }
 
 // rewind takes back the results after the first so many.
@@ -98,10 +125,10 @@ func (rs *results) rewind(keep int) {
 }
 
 func (rs *results) close() {
-	for _, spool := range rs.spools {
-		spool.Close()
+	if rs.spool != nil {
+		rs.spool.Close()
+		rs.spool = nil
 	}
-	rs.spools, rs.output = nil, nil
 }
 
 func (rs *results) takenNames() map[string]bool {
@@ -114,7 +141,7 @@ func (rs *results) takenNames() map[string]bool {
 
 // uniqueName names a result so that no file system takes it for another.
 func uniqueName(r *result, taken map[string]bool) string {
-	stem, extension := r.stem, r.extension
+	stem, extension := cmp.Or(safeName(r.stem), "data"), r.extension
 	if r.number > 0 {
 		stem = fmt.Sprintf("%s_%d", stem, r.number)
 	}
@@ -132,7 +159,6 @@ func uniqueName(r *result, taken map[string]bool) string {
 // deliver names the results and completes them, converted ones first.
 func (rs *results) deliver() (files []File, err error) {
 	taken := rs.takenNames()
-	var ordered []*result
 	for _, rejects := range []bool{false, true} {
 		for _, r := range rs.all {
 			if r.Rejects != rejects {
@@ -141,35 +167,43 @@ func (rs *results) deliver() (files []File, err error) {
 			if r.Name == "" {
 				r.Name = uniqueName(r, taken)
 			}
-			ordered, files = append(ordered, r), append(files, r.File)
-		}
-	}
-	for _, r := range ordered {
-		if err := rs.complete(r); err != nil {
-			return nil, storage.WriteFailure(err)
+			if err := rs.complete(r); err != nil {
+				return nil, storage.WriteFailure(err)
+			}
+			files = append(files, r.File)
 		}
 	}
 	return files, nil
 }
 
-func (rs *results) complete(r *result) (err error) {
+func (rs *results) complete(r *result) error {
 	if r.spool != nil {
-		if r.opened, err = rs.Open(r.File); err != nil {
+		if err := rs.open(r); err != nil {
 			return err
 		}
-		buffer := make([]byte, max(min(r.Bytes, 1<<20), 1))
-		for done := int64(0); done < r.Bytes; done += int64(len(buffer)) {
-			buffer = buffer[:min(int64(len(buffer)), r.Bytes-done)]
-			if _, err := r.spool.ReadAt(buffer, r.offset+done); err != nil {
-				return err
-			}
-			if _, err := r.opened.Write(buffer); err != nil || rs.ctx.Err() != nil {
-				return cmp.Or(err, rs.ctx.Err())
-			}
+		if err := rs.unstage(r); err != nil {
+			return err
 		}
 	}
 	if r.opened != nil {
 		return r.opened.Close()
 	}
-	return r.keep()
+	return r.temp.Keep()
+}
+
+// unstage copies a result from the spool to its place.
+func (rs *results) unstage(r *result) error {
+	buffer := make([]byte, min(r.Bytes, 1<<20))
+	for _, s := range r.stretches {
+		for done := int64(0); done < s.size; done += int64(len(buffer)) {
+			piece := buffer[:min(int64(len(buffer)), s.size-done)]
+			if _, err := r.spool.ReadAt(piece, s.offset+done); err != nil {
+				return err
+			}
+			if _, err := r.to.Write(piece); err != nil || rs.ctx.Err() != nil {
+				return cmp.Or(err, rs.ctx.Err())
+			}
+		}
+	}
+	return nil
 }

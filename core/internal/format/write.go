@@ -28,6 +28,8 @@ type Writing struct {
 	Check      func(Target) ([]table.Guess, error) `json:"-"`
 	NewEncoder func(Target) (Encoder, error)       `json:"-"`
 	NewSink    func(Target, Site) (Sink, error)    `json:"-"`
+	// Settled, if set, returns the Target's TsFile settings with all that the format chooses itself filled in.
+	Settled func(Target) recipe.TsFile `json:"-"`
 	// NewRunner, if set, makes what runs the tasks that the Sink starts on its Site's Pool.
 	NewRunner func(Target) (Runner, error) `json:"-"`
 	// AppendRecord prints one record. The Default format has it, for rejected rows that have no text.

@@ -86,6 +86,13 @@ func NewStream(reader io.Reader, scratch *Scratch) *Stream {
 // NewReopening returns a Stream that replays by opening its reader again.
 func NewReopening(open func() io.Reader) *Stream { return &Stream{reopen: open} }
 
+// Rest frees the memory of a Stream that can be opened again, until its next Read.
+func (s *Stream) Rest() {
+	if s.reopen != nil {
+		s.reader, s.buffer, s.dead = nil, nil, 0
+	}
+}
+
 // Forget gives up replays: from now on the Stream is read once, to its end.
 func (s *Stream) Forget() { s.forget = true }
 

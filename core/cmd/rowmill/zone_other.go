@@ -1,0 +1,5 @@
+//go:build !windows
+
+package main
+
+func systemZone() string { return zoneOfFile("/etc/localtime") }
