@@ -40,6 +40,21 @@ const (
 	Unitless
 )
 
+// Form says what the cells of a Text column spell, for values that fit no other
+// Type. Unless it is Free, they are marked as Literal.
+type Form uint8
+
+// The forms.
+const (
+	Free     Form = iota
+	Decimal       // an exact number, with the Field's Precision and Scale
+	Unsigned      // an integer from 0 to 2^64-1
+	JSON          // any JSON value, on one line
+)
+
+// IsNumber reports whether the cells are numbers.
+func (f Form) IsNumber() bool { return f == Decimal || f == Unsigned }
+
 // Field describes a column.
 type Field struct {
 	Name      string
@@ -48,6 +63,11 @@ type Field struct {
 	Item      Type   // of a List's items or a Map's values
 	Key       Type   // of a Map's keys
 	Separator string // between the items of a List or Map in text
+
+	Form Form `json:",omitzero"`
+	// Precision counts a Decimal's digits, and Scale those after its point.
+	Precision uint8 `json:",omitzero"`
+	Scale     uint8 `json:",omitzero"`
 }
 
 // Schema is a table's columns in order.
