@@ -3,6 +3,7 @@ package core
 import (
 	"rowmill/core/internal/config"
 	"rowmill/core/internal/engine"
+	"rowmill/core/internal/format"
 	"rowmill/core/internal/table"
 )
 
@@ -42,6 +43,8 @@ type (
 	Grid = engine.Grid
 	// GridColumn describes a column of a Grid.
 	GridColumn = engine.GridColumn
+	// Offer is some settings that would give a better table.
+	Offer = format.Offer
 	// Guess is something that was decided without being told.
 	Guess = table.Guess
 	// Problem is a fault with its place, its value and the way out.

@@ -63,10 +63,9 @@ type Request struct {
 	Streamed    bool           `json:"streamed"` // results go to Open rather than Results
 	KeepRejects bool           `json:"keepRejects"`
 
-	Rows      int  `json:"rows"`      // of a preview
-	OneHeader bool `json:"oneHeader"` // for a batch
-
-	Chart engine.ChartRequest `json:"chart"`
+	OneHeader *bool `json:"oneHeader"` // for share, in place of the Recipe's
+	Batch     bool  `json:"batch"`
+	Views
 }
 
 // Described is a Source's name and size, which is -1 for a stream.
@@ -138,20 +137,14 @@ func (h Host) call(ctx context.Context, method string, request []byte) (any, err
 	case "configure":
 		flags, complete := job.Recipe.Flags()
 		return Configured{job.Recipe, job.Notes, flags, complete}, nil
-	case "chart":
-		return engine.Chart(ctx, job, r.Chart)
-	case "describe":
-		return engine.Describe(ctx, job)
 	case "convert":
 		return core.Convert(ctx, job)
 	case "inspect":
 		return core.Inspect(ctx, job)
-	case "preview":
-		return core.Preview(ctx, job, r.Rows)
 	case "share":
-		return core.Share(ctx, job, r.OneHeader)
+		return core.Share(ctx, job, recipe.Or(r.OneHeader, job.Recipe.SharesHeader()))
 	}
-	return nil, table.Errorf(table.Bug, "the engine has no method %q", method)
+	return view(ctx, method, job, r.Views)
 }
 
 func (h Host) job(ctx context.Context, r *Request) (job core.Job, err error) {
@@ -165,7 +158,7 @@ func (h Host) job(ctx context.Context, r *Request) (job core.Job, err error) {
 		settings.Configs = append(settings.Configs, core.Config{Name: file.Name, Text: text})
 	}
 	job = core.Job{
-		Zone: r.Zone, Stem: r.Stem, Shared: r.Shared, KeepRejects: r.KeepRejects,
+		Zone: r.Zone, Stem: r.Stem, Shared: r.Shared, Batch: r.Batch, KeepRejects: r.KeepRejects,
 		Resources: r.Resources, Scratch: h.Scratch, OnProgress: h.OnProgress,
 	}
 	job.Resources.Remote = h.Remote

@@ -31,9 +31,11 @@ type Recipe struct {
 	Filter    string     `json:"filter,omitzero" flag:"filter" takes:"PREDICATE" help:"Keep only the rows for which this holds"`
 
 	Select       []string          `json:"select,omitzero" flag:"select" takes:"A,B" help:"The columns to write, in order"`
+	Order        []string          `json:"order,omitzero" flag:"order" takes:"A,B" help:"Columns to write first, in this order; the others follow"`
 	FillMissing  *bool             `json:"fillMissing,omitzero" flag:"fill-missing" help:"Write a selected column that the input lacks as empty cells"`
 	Drop         []string          `json:"drop,omitzero" flag:"drop" takes:"A,B" adds:"true" help:"Columns to leave out"`
 	SortColumns  *bool             `json:"sortColumns,omitzero" flag:"sort-columns" help:"Order the columns by name, unless they are selected"`
+	OneHeader    *bool             `json:"oneHeader,omitzero" flag:"one-header" help:"Give all the results of a batch the same columns; the default if they are sorted"`
 	Rename       map[string]string `json:"rename,omitzero" flag:"rename" takes:"OLD=NEW" help:"Rename a column in the output"`
 	ExpandArrays *bool             `json:"expandArrays,omitzero" flag:"expand-arrays" help:"Write a column for each element of an array"`
 
@@ -67,3 +69,6 @@ func Or[T any](option *T, fallback T) T {
 func (r Recipe) HasExpressions() bool {
 	return r.Converter != nil || len(r.Computed) > 0 || r.Filter != ""
 }
+
+// SharesHeader reports whether all the results of a batch have the same columns.
+func (r Recipe) SharesHeader() bool { return Or(r.OneHeader, Is(r.SortColumns)) }

@@ -82,6 +82,7 @@ export class Client {
       recipe: options.recipe,
       flags: flagPairs(options),
       shared: options.shared,
+      batch: options.batch,
       zone: this.platform.zone(),
       resources,
       ...extra,

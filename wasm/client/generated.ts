@@ -262,12 +262,16 @@ export interface Recipe {
   filter?: string;
   /** The columns to write, in order */
   select?: string[];
+  /** Columns to write first, in this order; the others follow */
+  order?: string[];
   /** Write a selected column that the input lacks as empty cells */
   fillMissing?: boolean;
   /** Columns to leave out */
   drop?: string[];
   /** Order the columns by name, unless they are selected */
   sortColumns?: boolean;
+  /** Give all the results of a batch the same columns; the default if they are sorted */
+  oneHeader?: boolean;
   /** Rename a column in the output */
   rename?: Record<string, string>;
   /** Write a column for each element of an array */

@@ -40,6 +40,8 @@ export interface Options {
   to?: Format;
   /** What `share` found for the batch that this input is part of. */
   shared?: Shared;
+  /** Other inputs get the same settings, so a column that they name may be absent from this one. */
+  batch?: boolean;
   resources?: Resources;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;

@@ -4,18 +4,17 @@ import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
-
-	"rowmill/core/recipe"
 )
 
 // convertOptions are the flags of convert that are not settings.
 type convertOptions struct {
 	settings
 	output, rejects, report, saveRecipe string
-	oneHeader               bool
+	keepFolders                         bool
 }
 
 func (a *app) convertCommand() *cobra.Command {
@@ -35,21 +34,19 @@ Exit status: 0 every row converted; 1 failed, and no partial file is left;
   rowmill convert tracks.csv --config tracks.conf -o tracks.json
   rowmill convert january.csv february.csv --to excel-csv -o sheets/
   gunzip -c events.jsonl.gz | rowmill convert --rejects bad.jsonl > events.csv`,
-		RunE: func(command *cobra.Command, paths []string) error {
-			return a.convert(&o, paths, command.Flags().Changed("one-header"))
-		},
+		RunE: func(_ *cobra.Command, paths []string) error { return a.convert(&o, paths) },
 	}
 	flags := command.Flags()
 	flags.StringVarP(&o.output, "output", "o", "", "The result's file, or a folder for each input's result; a `PATH` that ends in a slash is a folder")
 	flags.StringVar(&o.rejects, "rejects", "", "The `PATH` for rejected rows, in place of NAME.rejected.EXT beside the output")
 	flags.StringVar(&o.report, "report", "", "Write the Report to `FILE` as JSON")
 	flags.StringVar(&o.saveRecipe, "save-recipe", "", "Write all that was decided to `FILE`, a Recipe with which --config converts later files alike")
-	flags.BoolVar(&o.oneHeader, "one-header", false, "Give all the results in a folder the same columns")
+	flags.BoolVar(&o.keepFolders, "keep-folders", false, "With a folder as the output, put each result under the folders in its input's relative path")
 	o.register(a, flags)
 	return command
 }
 
-func (a *app) convert(o *convertOptions, paths []string, oneHeaderGiven bool) error {
+func (a *app) convert(o *convertOptions, paths []string) error {
 	paths, err := inputPaths(paths)
 	if err != nil {
 		return err
@@ -67,15 +64,15 @@ func (a *app) convert(o *convertOptions, paths []string, oneHeaderGiven bool) er
 		return err
 	}
 	all := []*conversion{{app: a, job: job, paths: paths, output: output, rejects: rejects}}
-	if output.kind == aFolder && len(paths) > 1 {
+	if output.kind == aFolder && (len(paths) > 1 || o.keepFolders) {
 		if rejects.kind == aFile {
 			return usage("end it with a slash to make it a folder", "each input has its own rejected rows, and --rejects names one file")
 		}
-		all = nil
+		all, job.Batch = nil, len(paths) > 1
 		for path := range slices.Chunk(paths, 1) {
-			all = append(all, &conversion{app: a, job: job, paths: path, output: output, rejects: rejects})
+			all = append(all, &conversion{app: a, job: job, paths: path, output: o.folderFor(output, path[0]), rejects: o.folderFor(rejects, path[0])})
 		}
-		oneHeader := o.oneHeader || !oneHeaderGiven && recipe.Is(job.Recipe.SortColumns)
+		oneHeader := job.Recipe.SharesHeader()
 		if oneHeader || outputOf(job.Recipe.Output).Write.Schema {
 			if err := a.share(all, oneHeader); err != nil {
 				return err
@@ -95,6 +92,14 @@ func (a *app) convert(o *convertOptions, paths []string, oneHeaderGiven bool) er
 		return a.writeReport(report, outcomes[0])
 	}
 	return a.writeReport(report, outcomes)
+}
+
+// folderFor returns where in a folder an input's files go.
+func (o *convertOptions) folderFor(folder place, input string) place {
+	if below := filepath.Dir(input); o.keepFolders && folder.kind == aFolder && below != "." && filepath.IsLocal(below) {
+		folder.path = within(folder.path, below)
+	}
+	return folder
 }
 
 func inputPaths(paths []string) ([]string, error) {

@@ -234,6 +234,10 @@ func TestReport(t *testing.T) {
 	s := newSandbox(t, files{"a.csv": damaged})
 	var one outcome
 	s.must(json.Unmarshal([]byte(s.rowmill("convert", "a.csv", "-o", "b.csv", "--report", "-").stdout), &one))
+	if resolved := one.Files[1].Resolved; resolved == nil || *resolved.Input.Delimiter != "," {
+		t.Errorf("the rejected rows are read by %+v", resolved)
+	}
+	one.Files[1].Resolved = nil
 	want := []core.File{
 		{Name: "b.csv", Path: "b.csv", Rows: 3, Bytes: int64(len(damagedGood))},
 		{Name: "a.rejected.csv", Path: "a.rejected.csv", Rejects: true, Rows: 1, Bytes: int64(len(damagedRejects))},

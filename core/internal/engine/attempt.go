@@ -39,7 +39,7 @@ func (a *attempt) run() (err error) {
 	for in, file := range a.rejects {
 		file.Resolved = new(a.forRejects(in))
 	}
-	return err
+	return a.settlePivot(err)
 }
 
 // site is what the attempt lends its sink.
@@ -144,7 +144,7 @@ func (p *planner) rejectsFile(in *input) *result {
 
 // rejectsExtension is a text's own. A binary table's rejected records are in the default output format.
 func (in *input) rejectsExtension() string {
-	if in.reading.Binary {
+	if in.reading.Binary && in.table.RejectsExtension == "" {
 		plain, _ := format.Output("")
 		return plain.Extensions[0]
 	}

@@ -48,6 +48,7 @@ type input struct {
 	// rejectsHead starts a file of rejected rows.
 	rejectsHead []byte
 
+	shaping    reshaped
 	plan       *block.Plan
 	needsLines bool
 	firstRow   int64 // the id in the job of its first row

@@ -108,7 +108,9 @@ func (j *job) openBinary(first *input, f *format.Format, files []format.File) er
 		if err := j.narrow(in); err != nil {
 			return err
 		}
-		in.rejectsHead = format.AppendRecord(nil, in.columns.Names())
+		if in.table.RejectsExtension == "" { // otherwise its records have a text of their own
+			in.rejectsHead = format.AppendRecord(nil, in.columns.Names())
+		}
 	}
 	return nil
 }

@@ -49,6 +49,8 @@ type Job struct {
 	Notes []table.Guess
 	// Shared gives this job the schema of the batch that it is part of.
 	Shared *Shared
+	// Batch says that other jobs have the same Recipe, so a column that it names may be absent here.
+	Batch bool
 	// Zone is the device's time zone, for times that name none. Without it,
 	// such times are a question.
 	Zone string

@@ -12,7 +12,7 @@ import (
 func (p *planner) forRejects(in *input) recipe.Recipe {
 	r := p.resolved(in)
 	switch {
-	case in.reading.Binary:
+	case in.reading.Binary && in.table.RejectsExtension == "":
 		r.Input = recipe.Input{Header: new(true)}
 	case in.table.RejectsSettings != nil:
 		r.Input = *in.table.RejectsSettings

@@ -96,6 +96,8 @@ type Table struct {
 	Skipped table.Skipped
 	// Roles is set if the file says which columns are the time and the tags.
 	Roles *Roles
+	// Found is the series that lie inside the records.
+	Found Found
 	// Layout is the format's own plain data, which comes back in a Setup.
 	Layout jsontext.Value
 

@@ -30,6 +30,8 @@ type Writing struct {
 	NewSink    func(Target, Site) (Sink, error)    `json:"-"`
 	// Settled, if set, returns the Target's TsFile settings with all that the format chooses itself filled in.
 	Settled func(Target) recipe.TsFile `json:"-"`
+	// ReadAs, if set, returns the settings that read a result back with nothing guessed.
+	ReadAs func(Target) recipe.Input `json:"-"`
 	// NewRunner, if set, makes what runs the tasks that the Sink starts on its Site's Pool.
 	NewRunner func(Target) (Runner, error) `json:"-"`
 	// AppendRecord prints one record. The Default format has it, for rejected rows that have no text.
@@ -46,6 +48,8 @@ type Target struct {
 	Header []string
 	// Name is the first input's file name, without folders. Table is the name of its table.
 	Name, Table string
+	// Paths has the keys that lead to each column from a nested object, by its name.
+	Paths map[string][]string
 	// Roles is set for a Series format.
 	Roles *Roles
 }
