@@ -200,6 +200,10 @@ export interface OutputSettings {
   header?: boolean;
   /** Write GeoMesa's header, which has each attribute's type */
   typedHeader?: boolean;
+  /** The IANA zone or the offset in which instants are shown; UTC by default */
+  zone?: string;
+  /** The decimal mark of delimited output; with a comma, semicolons separate the fields */
+  decimal?: "point" | "comma";
   /** Start a new numbered file after so many rows */
   splitRows?: number;
 }
@@ -407,8 +411,16 @@ export interface Values {
   dateOrder?: "dmy" | "mdy";
   /** The decimal mark */
   decimal?: "point" | "comma";
-  /** Whether a few words among numbers become null in a TsFile, or make their column text */
-  words?: "null" | "text";
+  /** Whether a few words among numbers become null, make their column text, or go to a text column beside it */
+  words?: "null" | "text" | "split";
+  /** Which instant a time means in the hour that occurs twice when daylight saving ends */
+  repeatedHour?: "earlier" | "later";
+  /** A column that holds a part of the time: month, day, day-of-year, hour, hour-from-1, minute, second or hhmm */
+  timeParts?: Record<string, string>;
+  /** Whether a column that reads two ways is a question, or stays text */
+  doubts?: "ask" | "text";
+  /** How one column is read, as in 'flow=decimal:comma words:split'; the keys are type, decimal, date-order, zone, epoch and words */
+  columns?: Record<string, string>;
 }
 
 export interface Writing {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"rowmill/core/internal/expr"
-	"rowmill/core/internal/shape"
 	"rowmill/core/internal/table"
 	"rowmill/core/internal/table/parse"
 	"rowmill/core/recipe"
@@ -27,7 +26,7 @@ type Front struct {
 	plan        *Plan
 	conventions parse.Conventions
 	parsers     []*parse.Parser // for plan.Declared
-	shapes      []table.Stage
+	shaper      *shaper
 	programs    []program
 	skipEmpty   bool
 }
@@ -45,8 +44,8 @@ func NewFront(plan *Plan) (*Front, error) {
 	writing := plan.Writing()
 	typed := writing.Series || writing.Typed && len(plan.Columns) > 1
 	f.skipEmpty = typed && plan.Reading().Grid && r.Converter == nil
-	if plan.Goal == SurveyInput {
-		return f, nil
+	if f.shaper, err = newShaper(plan); err != nil || plan.Goal == SurveyInput {
+		return f, err
 	}
 	for _, typed := range plan.Declared {
 		parser, err := parse.New(typed.Spec, conventions)
@@ -56,15 +55,6 @@ func NewFront(plan *Plan) (*Front, error) {
 		f.parsers = append(f.parsers, parser)
 		f.Schema[typed.Column] = typed.Spec.Field
 		f.Schema[typed.Column].Name = plan.Columns[typed.Column].Name
-	}
-	for _, newStage := range shape.Makers {
-		stage, err := newStage(r, f.Schema)
-		if err != nil {
-			return nil, err
-		}
-		if stage != nil {
-			f.shapes, f.Schema = append(f.shapes, stage), stage.Schema()
-		}
 	}
 	env := expr.Env{Schema: f.Schema, InputPath: plan.Name, Now: plan.now()}
 	if r.Converter != nil {
@@ -148,15 +138,7 @@ func (f *Front) giveTypes(b *table.Batch) bool {
 }
 
 // Reshapes reports whether a stage may change the rows.
-func (f *Front) Reshapes() bool { return len(f.shapes) > 0 }
-
-func (f *Front) reshape(b *table.Batch) {
-	for _, stage := range f.shapes {
-		if b.Rows > 0 {
-			stage.Run(b)
-		}
-	}
-}
+func (f *Front) Reshapes() bool { return f.plan.Shaping.Reshapes() }
 
 func (f *Front) compute(b *table.Batch) {
 	for _, p := range f.programs {

@@ -23,35 +23,38 @@ func (w *Worker) watch(at Point) bool { return w.Watch == nil || w.Watch(at, &w.
 func (w *Worker) convertBatch() {
 	b, result, goal := &w.batch, w.result, w.plan.Goal
 	records := b.Rows
+	blank := w.front.dropEmptyRows(b)
+	result.Records, result.Blank = result.Records+records-blank, result.Blank+blank
+	if w.front.Needs.Lines {
+		w.numberLines()
+	}
+	if !w.front.shaper.run(b, result) {
+		return
+	}
 	b.First = result.Rows
+	result.Rows += b.Rows
+	if b.Rows == 0 {
+		w.count(records - blank)
+		return
+	}
 	if !w.watch(AsRead) {
 		return
 	}
-	blank := w.front.dropEmptyRows(b)
-	result.Records, result.Blank = result.Records+records-blank, result.Blank+blank
 	if goal != Convert && !w.plan.Settled {
 		w.front.survey(b, result.Findings)
 	}
 	if goal == SurveyInput {
-		result.Rows += records
 		return
 	}
-	for i, name := range result.NewNames {
-		if at := len(w.plan.Columns) + i; at < len(b.Columns) {
-			observe(result.Findings.Open, name, &b.Columns[at], b, w.front.conventions)
-		}
+	for i := len(w.plan.Columns); i < len(b.Columns); i++ {
+		observe(result.Findings.Open, b.Columns[i].Name, &b.Columns[i], b, w.front.conventions)
 	}
 	b.Columns = b.Columns[:len(w.plan.Columns)]
-	if w.front.Needs.Lines {
-		w.numberLines()
-	}
 	if !w.front.giveTypes(b) {
 		result.Surprised = true
 		return
 	}
-	w.front.reshape(b)
-	result.Rows += b.Rows
-	if b.Rows > 0 && !w.finishRows() {
+	if !w.finishRows() {
 		return
 	}
 	w.count(records - blank)

@@ -39,6 +39,8 @@ type Plan struct {
 
 	// Columns are the reader's, with unique names.
 	Columns table.Schema
+	// Shaping is how the reader's rows become those of Columns.
+	Shaping Shaping `json:",omitzero"`
 	// Layout is what the input's format wants its readers to know.
 	Layout jsontext.Value `json:",omitzero"`
 	// Closed says that late columns do not matter.
@@ -113,7 +115,7 @@ func (p *Plan) passesThrough() bool {
 	}
 	r := &p.Recipe
 	return len(p.Outputs) == len(p.Columns) && len(p.Declared) == 0 && r.Output.SplitRows == 0 &&
-		!r.HasExpressions()
+		!r.HasExpressions() && !p.Shaping.Reshapes()
 }
 
 // MostlyCopies reports whether the Plan suits a reader's lane that rewrites
@@ -125,19 +127,25 @@ func (p *Plan) MostlyCopies() bool {
 
 // Reading returns the input's format. A Plan names only formats that exist.
 func (p *Plan) Reading() *format.Reading {
+	if own := p.Shaping.reading(); own != nil {
+		return own
+	}
 	f, _ := format.Input(p.Recipe.Input.Format)
 	return f.Read
 }
 
 // Writing returns the output's format.
 func (p *Plan) Writing() *format.Writing {
+	if own := p.Shaping.writing(); own != nil {
+		return own
+	}
 	f, _ := format.Output(p.Recipe.Output.Format)
 	return f.Write
 }
 
 // Target describes what the Plan writes.
 func (p *Plan) Target() format.Target {
-	target := format.Target{Recipe: &p.Recipe, Header: p.Header, Name: p.Source, Table: p.Table}
+	target := format.Target{Recipe: &p.Recipe, Header: p.Header, Name: p.Source, Table: p.Table, Paths: p.Shaping.Paths}
 	target.Schema, _ = p.Written()
 	if p.Series != nil {
 		target.Roles = &p.Series.Roles

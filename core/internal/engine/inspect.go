@@ -42,7 +42,7 @@ func (p *planner) resolvedInputs() (all []Resolved) {
 // resolved is the Job's Recipe with what was found about an input filled in.
 func (p *planner) resolved(in *input) recipe.Recipe {
 	r := p.Recipe
-	r.Input = in.settings
+	r.Input, r.Shape = in.settings, in.shaping.shape
 	if p.writing.Series && p.tsfile.Time != "" {
 		r.TsFile = p.tsfile
 	}

@@ -43,7 +43,7 @@ func (p *planner) chooseColumns(fronts []*block.Front) error {
 	dropped := make([]bool, len(all))
 	for _, name := range r.Drop {
 		i, err := index.Need("drop", name)
-		if err != nil && p.Shared == nil {
+		if err != nil && !p.mayLack(name) {
 			return err
 		} else if err == nil {
 			dropped[i] = true
@@ -51,7 +51,7 @@ func (p *planner) chooseColumns(fronts []*block.Front) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Rename)) {
 		i, err := index.Need("rename", name)
-		if err != nil && p.Shared == nil {
+		if err != nil && !p.mayLack(name) {
 			return err
 		} else if err == nil {
 			all[i].label = r.Rename[name]
@@ -66,7 +66,7 @@ func (p *planner) chooseColumns(fronts []*block.Front) error {
 			}
 		case err != nil && fill:
 			p.columns = append(p.columns, column{name: name, label: cmp.Or(r.Rename[name], name), from: p.nowhere()})
-		case err != nil:
+		case err != nil && !p.mayLack(name):
 			return err
 		}
 	}
@@ -83,7 +83,26 @@ func (p *planner) chooseColumns(fronts []*block.Front) error {
 	if len(p.columns) == 0 && len(all) > 0 {
 		return table.Errorf(table.BadSetting, "no column is left to write")
 	}
+	p.orderColumns()
 	return p.setOutputs(fronts)
+}
+
+// mayLack reports whether a column that a setting names may belong to another result.
+func (p *planner) mayLack(name string) bool {
+	return p.Shared != nil || p.Batch || p.byTable && slices.ContainsFunc(p.job.inputs, func(in *input) bool {
+		return table.NewNameIndex(in.columns.Names()).Find(name) >= 0
+	})
+}
+
+// orderColumns moves the columns that the Recipe's Order names to the front.
+func (p *planner) orderColumns() {
+	index, places := table.NewNameIndex(columnNames(p.columns)), map[string]int{}
+	for place, name := range p.Recipe.Order {
+		if i := index.Find(name); i >= 0 {
+			places[p.columns[i].name] = place - len(p.Recipe.Order)
+		}
+	}
+	slices.SortStableFunc(p.columns, func(a, b column) int { return cmp.Compare(places[a.name], places[b.name]) })
 }
 
 func columnNames(columns []column) []string {

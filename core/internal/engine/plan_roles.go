@@ -87,7 +87,9 @@ func (p *planner) keepRoles(in *input) {
 	if settings.Tags == nil {
 		settings.Tags = []string{}
 		for _, tag := range stored.Tags {
-			settings.Tags = append(settings.Tags, in.labels[tag])
+			if slices.Contains(columnNames(p.columns), in.columns[tag].Name) {
+				settings.Tags = append(settings.Tags, in.labels[tag])
+			}
 		}
 	}
 	if stored.Tree {

@@ -64,6 +64,9 @@ func (j *job) planners() []*planner {
 
 // plan gives each input a Plan to convert by.
 func (p *planner) plan() error {
+	if err := p.reshapeInputs(); err != nil {
+		return err
+	}
 	for {
 		err := p.settle()
 		open, ok := errors.AsType[unsettled](err)
@@ -193,25 +196,20 @@ func (p *planner) settleInputs() error {
 func (p *planner) startPlans() error {
 	r := p.Recipe
 	r.OnError, r.Values.Zone = p.onError(), cmp.Or(r.Values.Zone, p.Zone)
-	closed := len(r.Select) > 0 && recipe.Is(r.FillMissing) && !r.HasExpressions()
-	keys := slices.Sorted(slices.Values(p.late.names))
-	if closed {
-		keys = slices.Compact(slices.Sorted(slices.Values(r.Select)))
-	}
 	for _, in := range p.inputs {
-		if in.reading.Keyed {
-			in.addColumns(keys)
-		}
 		r.Input, r.Values.Null = in.settings, p.Recipe.Values.Null
 		if p.writing.Series && in.reading.Grid && r.Converter == nil {
 			r.Values.Null = append([]string{""}, r.Values.Null...) // an empty cell, as in Apache's tools
 		}
 		plan := &block.Plan{
-			Recipe: r, Name: in.name, Now: p.now, MaxRecord: p.Resources.RecordBytes,
-			Columns: in.columns, Layout: in.table.Layout, Closed: closed,
+			Recipe: r, Name: in.path, Now: p.now, MaxRecord: p.Resources.RecordBytes,
+			Layout: in.table.Layout,
 			Source: table.BaseName(p.inputs[0].name), Table: p.inputs[0].table.Name,
 		}
-		var err error
+		err := p.shapePlan(in, plan)
+		if err != nil {
+			return err
+		}
 		if p.conventions, err = plan.Conventions(); err != nil {
 			return err
 		}

@@ -25,7 +25,7 @@ type Shared struct {
 // same columns. An input that cannot be read is left to fail in its own job.
 func Share(ctx context.Context, batch Job, oneHeader bool) (*Shared, error) {
 	shared := &Shared{Findings: block.NewFindings()}
-	seen, allJSON := map[string]bool{}, true
+	seen := map[string]bool{}
 	for _, input := range batch.Inputs {
 		single := batch
 		single.Inputs = []Input{input}
@@ -46,7 +46,6 @@ func Share(ctx context.Context, batch Job, oneHeader bool) (*Shared, error) {
 				for _, c := range p.columns {
 					seen[c.name], seen["\x00"+table.NameKey(c.name)] = true, true
 				}
-				allJSON = allJSON && p.hasKeyed()
 			}
 			return nil
 		})
@@ -54,7 +53,7 @@ func Share(ctx context.Context, batch Job, oneHeader bool) (*Shared, error) {
 			return nil, &Problem{Kind: table.Cancelled, Message: "cancelled", Err: context.Cause(ctx)}
 		}
 	}
-	if allJSON || recipe.Is(batch.Recipe.SortColumns) {
+	if recipe.Is(batch.Recipe.SortColumns) {
 		slices.Sort(shared.Columns)
 	}
 	return shared, nil

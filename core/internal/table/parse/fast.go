@@ -157,26 +157,35 @@ func (r *isoReader) scan(m *moment, text []byte) bool {
 	if m.zone != nil {
 		m.zone = nil
 	}
-	if len(text) < 19 {
+	if len(text) < 16 {
 		return len(text) == 10
 	}
 	const colons = (':' ^ '0') * (1<<16 | 1<<40)
-	clock := digitValues(text, 11) ^ colons
+	var clock uint64
+	rest := text[16:]
+	if m.hasSeconds = len(text) >= 19 && text[16] == ':'; m.hasSeconds {
+		clock, rest = digitValues(text, 11)^colons, text[19:]
+	} else {
+		clock = digitValues(text, 8)>>24 ^ colons&(1<<40-1)
+	}
 	pairs := clock * (10<<8 + 1) >> 8
 	hour, minute, second := pairs&0xff, pairs>>24&0xff, pairs>>48&0xff
 	if nonDigits(clock)|clock&(0xff<<16|0xff<<40) != 0 || hour > 23 || minute > 59 || second > 59 || text[10] != 'T' && text[10] != ' ' {
 		return false
 	}
 	m.hasClock, m.nano = true, int64(hour*3600+minute*60+second)*1e9
-	if (len(text) == 23 || len(text) == 24 && text[23] == 'Z') && text[19] == '.' {
+	if len(rest) == 0 {
+		return true
+	}
+	if (len(rest) == 4 || len(rest) == 5 && rest[4] == 'Z') && rest[0] == '.' && m.hasSeconds {
 		millis := digitValues(text, 15) >> 40 << 40
 		if nonDigits(millis) == 0 {
 			m.nano, m.hasOffset = m.nano+joinDigits(millis)*1e6, len(text) == 24
 			return true
 		}
 	}
-	s := scanner{text[19:]}
-	if s.take('.') {
+	s := scanner{rest}
+	if m.hasSeconds && s.take('.') {
 		value, count := s.digits(9)
 		m.nano += int64(value) * int64(powersOfTen[9-count])
 		if count == 0 {

@@ -22,6 +22,7 @@ type reading struct {
 	offset int64
 
 	hasDate, hasClock, hasOffset bool
+	hasSeconds                   bool
 	shortYear                    bool
 	maybeYearFirst               bool // as 21-03-04 is
 	unusual                      bool // compact, or with a signed year
@@ -183,6 +184,7 @@ func (m *moment) scanCompact(s *scanner, all datePart) bool {
 	}
 	v := clock.value * int(powersOfTen[9-clock.digits])
 	nano, ok := int64(v%1000)*1e6, true
+	m.hasSeconds = clock.digits > 4
 	if clock.digits == 6 && s.take('.') {
 		nano, ok = s.fraction()
 	}
@@ -198,6 +200,7 @@ func (m *moment) scanClock(s *scanner) bool {
 	var nano int64
 	ok = ok && count > 0
 	if s.take(':') {
+		m.hasSeconds = true
 		second, count = s.digits(2)
 		if ok = ok && count > 0; ok && (s.take('.') || s.take(',')) {
 			nano, ok = s.fraction()
