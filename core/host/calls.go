@@ -65,6 +65,7 @@ type Request struct {
 
 	OneHeader *bool `json:"oneHeader"` // for share, in place of the Recipe's
 	Batch     bool  `json:"batch"`
+	Separate  bool  `json:"separate"`
 	Views
 }
 
@@ -158,7 +159,7 @@ func (h Host) job(ctx context.Context, r *Request) (job core.Job, err error) {
 		settings.Configs = append(settings.Configs, core.Config{Name: file.Name, Text: text})
 	}
 	job = core.Job{
-		Zone: r.Zone, Stem: r.Stem, Shared: r.Shared, Batch: r.Batch, KeepRejects: r.KeepRejects,
+		Zone: r.Zone, Stem: r.Stem, Shared: r.Shared, Batch: r.Batch, Separate: r.Separate, KeepRejects: r.KeepRejects,
 		Resources: r.Resources, Scratch: h.Scratch, OnProgress: h.OnProgress,
 	}
 	job.Resources.Remote = h.Remote

@@ -83,6 +83,7 @@ export class Client {
       flags: flagPairs(options),
       shared: options.shared,
       batch: options.batch,
+      separate: options.separate,
       zone: this.platform.zone(),
       resources,
       ...extra,

@@ -42,6 +42,8 @@ export interface Options {
   shared?: Shared;
   /** Other inputs get the same settings, so a column that they name may be absent from this one. */
   batch?: boolean;
+  /** Each member of a zip gives a result of its own, where they would merge. */
+  separate?: boolean;
   resources?: Resources;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;

@@ -1,8 +1,13 @@
 import { Refusal } from "./refusal.ts";
 
-/** Demands the bearer token, if one is set. Digests are compared, so that not even its length shows. */
-export async function authorize(request: Request, token: string | undefined): Promise<void> {
-  if (token === undefined) return;
+/** Demands the bearer token, unless none is set and the Worker is public. Digests are compared, so that not even its length shows. */
+export async function authorize(request: Request, env: EdgeEnv): Promise<void> {
+  const token = env.ROWMILL_TOKEN;
+  if (token === undefined) {
+    if (!/^(|false|no|off|0)$/i.test(String(env.ROWMILL_PUBLIC ?? "").trim())) return;
+    const remedy = "its owner sets the secret ROWMILL_TOKEN, or ROWMILL_PUBLIC to true to let anyone convert";
+    throw new Refusal(403, "this Worker converts for nobody yet", remedy);
+  }
   const given = /^Bearer +(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
   const digest = (text: string) => crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
   if (given && crypto.subtle.timingSafeEqual(await digest(given), await digest(token.trim()))) return;

@@ -28,6 +28,7 @@ interface R2Bucket {
 interface EdgeEnv {
   ROWMILL_BUCKET?: R2Bucket;
   ROWMILL_TOKEN?: string;
+  ROWMILL_PUBLIC?: string | boolean;
   ROWMILL_ORIGINS?: string;
   ROWMILL_PATIENCE?: string | number;
 }

@@ -1,14 +1,8 @@
 import { create } from "content-disposition";
+import { formats } from "../client/generated.ts";
 import type { Report, ResultFile } from "../client/types.ts";
 import type { Lease } from "./lease.ts";
 import type { PagedFile } from "./store.ts";
-
-const TYPES: Record<string, string> = {
-  csv: "text/csv",
-  tsv: "text/tab-separated-values",
-  json: "application/json",
-  jsonl: "application/jsonl",
-};
 
 /** An answer whose body is still to be sent. */
 export interface Download {
@@ -49,8 +43,8 @@ function contentOf(file: ResultFile): PagedFile {
 
 /** Rejected rows are in their input's format and encoding, whatever those are. */
 function typeOf(file: ResultFile, { recipe }: Report): string {
-  const type = file.rejects ? undefined : TYPES[file.name.split(".").at(-1) as string];
-  const { encoding } = (recipe.output ?? {}) as { encoding?: string };
+  const { format, encoding } = recipe.output ?? {};
+  const type = file.rejects ? undefined : formats.find(({ name, write }) => write && name === format)?.mediaType;
   return type?.startsWith("text/") && !encoding ? `${type}; charset=utf-8` : (type ?? "application/octet-stream");
 }
 

@@ -2,10 +2,11 @@ import { runCall } from "../client/call.ts";
 import { Client } from "../client/client.ts";
 import { Engine } from "../client/engine.ts";
 import { RowmillError } from "../client/error.ts";
+import { formats } from "../client/generated.ts";
 import type { Flags, Recipe } from "../client/types.ts";
 import { type Download, download } from "./download.ts";
 import { Lease, type Slot } from "./lease.ts";
-import { MAIN_SLOT, PATIENCE_SECONDS, RESOURCES, SPARE_SLOT } from "./limits.ts";
+import { ENGINE_ENV, MAIN_SLOT, PATIENCE_SECONDS, RESOURCES, SPARE_SLOT } from "./limits.ts";
 import { busy, ELSEWHERE, mebibytes, Refusal } from "./refusal.ts";
 import compiled from "./rowmill.wasm";
 import { Store } from "./store.ts";
@@ -41,15 +42,16 @@ export class Job {
     try {
       this.#upload.check();
       const query = new URL(this.request.url).searchParams;
-      const writesText = method === "inspect" || (query.getAll("to").at(-1) ?? "tsfile") !== "tsfile";
+      const output = formats.find(({ name }) => name === query.getAll("to").at(-1))?.write;
+      const writesText = method === "inspect" || (output && !output.binary);
       slot = await this.#lease.enter(writesText ? [MAIN_SLOT, SPARE_SLOT] : [MAIN_SLOT]);
-      engine = await Engine.start(compiled, slot.size.env, slot.memory);
+      engine = await Engine.start(compiled, ENGINE_ENV, slot.memory);
       const client = this.#clientOn(engine);
       const { configs, name, data, verify } = await this.#upload.open();
       const input = { name: query.get("name") ?? name ?? "", data };
       query.delete("name");
       const flags: Flags = Object.fromEntries([...query.keys()].map((flag) => [flag, query.getAll(flag)]));
-      const options = { configs, flags, resources: RESOURCES };
+      const options = { configs, flags, resources: RESOURCES, signal: this.request.signal };
       if (method === "inspect") {
         const recipe = await client.inspect(input, options);
         await verify();
@@ -95,5 +97,5 @@ function outOfMemory(error: unknown, slot: Slot): Refusal | undefined {
   if (!(error instanceof RowmillError && error.kind === "bug" && /out of memory/.test(error.message))) return undefined;
   if (slot.size !== MAIN_SLOT) return busy();
   const message = `the job needs more than the ${mebibytes(MAIN_SLOT.bytes)} of memory that the Worker has for one`;
-  return new Refusal(413, message, `send fewer columns, or ${ELSEWHERE}`);
+  return new Refusal(413, message, `send fewer columns or smaller parts, or ${ELSEWHERE}`);
 }

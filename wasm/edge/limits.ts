@@ -9,14 +9,18 @@ const MiB = 1 << 20;
 export interface SlotSize {
   /** The maximum of its memory, which WebAssembly enforces. */
   bytes: number;
-  /** Makes Go collect its garbage well before that. */
-  env: { GOMEMLIMIT: string };
 }
 
+/**
+ * Makes the engine collect its garbage often. GOMEMLIMIT would not do: near it Go collects without
+ * end unless a clock tells it so, and a Worker's clock stands still while it computes.
+ */
+export const ENGINE_ENV = { ROWMILL_GARBAGE_BYTES: String(2 * MiB) };
+
 /** Writing a TsFile takes up to 50 MiB, since it holds whole chunk groups. */
-export const MAIN_SLOT: SlotSize = { bytes: 54 * MiB, env: { GOMEMLIMIT: "30MiB" } };
+export const MAIN_SLOT: SlotSize = { bytes: 54 * MiB };
 /** Writing text takes about 17 MiB. This slot is for such jobs while the main one is taken. */
-export const SPARE_SLOT: SlotSize = { bytes: 24 * MiB, env: { GOMEMLIMIT: "14MiB" } };
+export const SPARE_SLOT: SlotSize = { bytes: 24 * MiB };
 /** Results and scratch in memory, for all requests together. */
 export const HELD_BYTES = 30 * MiB;
 /** Requests that wait for a slot, with their bodies unread. */

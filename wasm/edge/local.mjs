@@ -19,6 +19,7 @@ export async function startWorker(dist, { port = 0, bucket = false, bindings = {
   const miniflare = new Miniflare({
     name: settings.name,
     compatibilityDate: settings.compatibility_date,
+    compatibilityFlags: settings.compatibility_flags,
     modulesRoot: edge,
     modules: [
       { type: "ESModule", path: join(edge, "worker.js") },
@@ -26,7 +27,7 @@ export async function startWorker(dist, { port = 0, bucket = false, bindings = {
     ],
     assets: existsSync(site) ? { directory: site, routerConfig: { has_user_worker: true } } : undefined,
     r2Buckets: bucket ? ["ROWMILL_BUCKET"] : [],
-    bindings,
+    bindings: { ROWMILL_PUBLIC: "true", ...bindings }, // only this machine can reach it
     host: "127.0.0.1",
     port,
     inspectorPort,

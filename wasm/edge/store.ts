@@ -7,6 +7,7 @@ import { ELSEWHERE, mebibytes, Refusal } from "./refusal.ts";
 const PAGE_BYTES = 64 << 10;
 /** The size of each R2 object of a file but its last. */
 const OBJECT_BYTES = 32 * PAGE_BYTES;
+const PAUSE_BYTES = 512 << 10;
 /** R2 deletes at most this many keys in one call. */
 const KEYS_AT_ONCE = 1000;
 
@@ -16,6 +17,7 @@ const sparePages: Uint8Array<ArrayBuffer>[] = [];
 /** One request's results and scratch: in memory as its Lease allows, or else in R2 if there is a bucket. */
 export class Store implements Storage {
   readonly #files = new Map<string, PagedFile>();
+  #sincePause = 0;
   readonly objects: Objects | undefined;
   /** Why a file failed first. The engine passes on only its words. */
   failure: unknown;
@@ -35,11 +37,21 @@ export class Store implements Storage {
       throw error;
     };
     return {
-      read: (into, offset) => file.read(into, offset).catch(failed),
-      write: (bytes, offset) => file.append(bytes, offset).catch(failed),
+      read: (into, offset) => file.read(into, offset).then(this.#paced, failed),
+      write: (bytes, offset) => file.append(bytes, offset).then(this.#paced, failed),
       close: () => file.close().catch(failed),
     };
   }
+
+  /** Lets other requests, and the news of a hang-up, in now and then. Memory alone never waits. */
+  readonly #paced = async (bytes: number): Promise<number> => {
+    this.#sincePause += bytes;
+    if (this.#sincePause >= PAUSE_BYTES) {
+      this.#sincePause = 0;
+      await new Promise((resume) => setTimeout(resume));
+    }
+    return bytes;
+  };
 
   remove(name: string): void {
     this.#files.get(name)?.free();

@@ -12,7 +12,7 @@ async function route(request: Request, env: EdgeEnv, context: ExecutionContext):
   }
   if (request.method === "OPTIONS") return new Response(null, { status: 204 });
   if (request.method !== "POST") throw new Refusal(405, `/${method} takes no ${request.method}`, "send a POST");
-  await authorize(request, env.ROWMILL_TOKEN);
+  await authorize(request, env);
   const job = new Job(request, env);
   const answer = job.run(method);
   // Without this, a client that hangs up would end the request before its cleanup.

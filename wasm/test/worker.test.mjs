@@ -313,6 +313,63 @@ describe("the Worker without bindings", NO_HANG, () => {
   });
 });
 
+describe("the Worker as it is deployed", NO_HANG, () => {
+  const worker = workerWith({ bindings: { ROWMILL_PUBLIC: "" } });
+
+  test("403 until it has a token or is public", async () => {
+    const { status, remedy } = await problemOf(await worker.post("convert", small));
+    assert.equal(status, 403);
+    assert.match(remedy, /ROWMILL_TOKEN, or ROWMILL_PUBLIC/);
+  });
+});
+
+describe("the Worker near its memory", NO_HANG, () => {
+  const worker = workerWith({ bucket: true });
+  const decimals = (rows, columns) => {
+    const cells = (make) => Array.from({ length: columns }, (_, column) => make(column));
+    const lines = Array.from({ length: rows }, (_, row) => {
+      return `${1767225600000 + row},${cells((column) => (((row + 1) * (column + 7) * 7919) % 9973) / 100)}\n`;
+    });
+    return `time,${cells((column) => `c${column}`)}\n${lines.join("")}`;
+  };
+
+  test("every format and shape ends with a result or a limit", async () => {
+    for (const [rows, columns, mustFit] of [
+      [100_000, 12, true],
+      [2000, 600],
+      [100, 9000],
+    ]) {
+      const body = decimals(rows, columns);
+      for (const to of ["tsv", "jsonl", "tsfile", "xlsx", "parquet", "arrow"]) {
+        const response = await worker.post(`convert?to=${to}`, body);
+        const job = `${rows} rows of ${columns} columns to ${to}`;
+        if (response.status === 413 && !mustFit) {
+          assert.match((await problemOf(response)).message, /54 MiB of memory/, job);
+          continue;
+        }
+        assert.deepEqual([response.status, response.headers.get("rowmill-rows-written")], [200, `${rows}`], job);
+        const back = await worker.post("convert", Buffer.from(await response.arrayBuffer()));
+        await back.arrayBuffer();
+        if (back.status !== 413 || mustFit) assert.equal(back.headers.get("rowmill-rows-written"), `${rows}`, job);
+      }
+    }
+  });
+
+  test("a client that hangs up cancels its job", async () => {
+    // The whole body is sent at once, and converting it takes over 500 objects.
+    const upload = worker.begin("convert?to=tsv", inflating(1200)).end();
+    let most = 0;
+    await until(worker.stored);
+    upload.destroy();
+    await until(async () => {
+      const stored = await worker.stored();
+      most = Math.max(most, stored);
+      return stored === 0;
+    });
+    assert.ok(most < 300, `the job went on to store ${most} objects`);
+  });
+});
+
 describe("the Worker with a bucket, a token and CORS", NO_HANG, () => {
   const bindings = { ROWMILL_TOKEN: "open sesame", ROWMILL_ORIGINS: "https://a.test, https://b.test" };
   const worker = workerWith({ bucket: true, bindings });

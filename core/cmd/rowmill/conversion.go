@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"rowmill/core"
+	"rowmill/core/internal/container"
 )
 
 // conversion is one job of the engine, with the places of its results.
@@ -71,6 +72,10 @@ func (c *conversion) run() (report *core.Report, err error) {
 // direct points the job at its output. It returns a way to find the temporary
 // file of a result, which is empty for one that went straight to a stream.
 func (c *conversion) direct() (tempOf func(core.File) string, err error) {
+	c.job.Separate = c.output.kind == aFolder
+	if c.output.kind != aFolder && c.output.inherited == nil {
+		c.job.Compress = container.Compressor(c.output.path)
+	}
 	if c.output.kind == aStream {
 		return c.directToStream()
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -114,8 +113,8 @@ func readConfig(g *guard, path string) (core.Config, error) {
 	return core.Config{Name: path, Text: text}, cannot("read "+path, err)
 }
 
-// foreignExtensions promise a file that Rowmill cannot write, unless a format has them.
-var foreignExtensions = strings.Fields(".xlsx .xls .ods .parquet .arrow .feather .avro .orc .xml .pdf .gz .zip .bz2 .xz .zst")
+// foreignExtensions promise a file that Rowmill cannot write.
+var foreignExtensions = strings.Fields(".xls .xlsb .xlsm .ods .avro .orc .xml .pdf .zip .bz2 .xz")
 
 func (s *settings) chooseFormat(o *recipe.Output, output place) error {
 	if s.has("to") {
@@ -123,7 +122,7 @@ func (s *settings) chooseFormat(o *recipe.Output, output place) error {
 	}
 	extension := ""
 	if output.kind != aFolder {
-		extension = strings.ToLower(filepath.Ext(output.path))
+		_, extension = core.SplitName(strings.ToLower(output.path))
 	}
 	switch named := format.OutputByExtension(extension); {
 	case named == nil && slices.Contains(foreignExtensions, extension):

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 
 	"rowmill/core/internal/block"
@@ -59,8 +58,7 @@ func (a *attempt) site() format.Site {
 
 // createFile starts the sink's next file. Files are numbered only if there is more than one.
 func (a *attempt) createFile() (format.Result, error) {
-	stem, _ := table.SplitName(a.inputs[0].name)
-	file := &result{stem: a.withTable(cmp.Or(a.Stem, stem, "data")), extension: a.output.Extensions[0]}
+	file := &result{stem: a.resultStem(a.inputs[0]), extension: a.output.Extensions[0]}
 	if err := a.results.start(file); err != nil {
 		return nil, err
 	}
@@ -69,14 +67,6 @@ func (a *attempt) createFile() (format.Result, error) {
 		a.files[0].number, file.number = 1, len(a.files)
 	}
 	return file, nil
-}
-
-// withTable adds to a stem the name of the table, if each table gives a result.
-func (p *planner) withTable(stem string) string {
-	if p.table == "" {
-		return stem
-	}
-	return stem + "." + p.table
 }
 
 func (a *attempt) convertInputs() error {
@@ -139,7 +129,7 @@ func (a *attempt) reject(in *input, records []byte, count int) (err error) {
 // rejectsFile describes the result that would take an input's rejected rows.
 func (p *planner) rejectsFile(in *input) *result {
 	stem, _ := table.SplitName(in.name)
-	return &result{File: File{Rejects: true, Input: in.index}, stem: p.withTable(stem), extension: in.rejectsExtension()}
+	return &result{File: File{Rejects: true, Input: in.index}, stem: p.withTable(stem, in), extension: in.rejectsExtension()}
 }
 
 // rejectsExtension is a text's own. A binary table's rejected records are in the default output format.

@@ -3,7 +3,9 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"rowmill/core/internal/block"
 	"rowmill/core/internal/table"
@@ -32,8 +34,13 @@ func (j *job) convert(report *Report) (err error) {
 	planners := j.planners()
 	rs.staged = len(planners) > 1
 	for _, p := range planners {
-		if err := p.convert(rs, report); err != nil {
-			return err
+		explained := len(report.Problems)
+		err := p.convert(rs, report)
+		for _, problem := range report.Problems[explained:] {
+			p.nameTable(problem)
+		}
+		if err != nil {
+			return p.blameTable(err)
 		}
 		for i, resolved := range p.resolvedInputs() {
 			in := p.inputs[i]
@@ -53,6 +60,25 @@ func (j *job) convert(report *Report) (err error) {
 		if !file.Rejects {
 			report.BytesWritten += file.Bytes
 		}
+	}
+	return err
+}
+
+// nameTable says which table a Problem is in, if each table gives a result.
+func (p *planner) nameTable(problem *Problem) bool {
+	name := p.inputs[0].table.Name
+	if !p.byTable || name == "" {
+		return false
+	}
+	problem.Message = fmt.Sprintf("in the table %q, %s", name, problem.Message)
+	return true
+}
+
+// blameTable offers a way past a table that cannot be converted.
+func (p *planner) blameTable(err error) error {
+	problem, ok := errors.AsType[*Problem](err)
+	if ok && (problem.Kind == table.BadData || problem.Kind == table.Question || problem.File == "" && problem.Value != "") && p.nameTable(problem) {
+		problem.Remedy = strings.TrimPrefix(problem.Remedy+", or choose one table with --from-table", ", or ")
 	}
 	return err
 }
@@ -110,7 +136,7 @@ func (p *planner) allGuesses() []table.Guess {
 	guesses := slices.Clone(p.Notes)
 	for _, in := range p.inputs {
 		for _, guess := range in.guesses {
-			if len(p.Inputs) > 1 {
+			if len(p.Inputs) > 1 || in.member != "" {
 				guess.Text = in.describe() + ": " + guess.Text
 			}
 			guesses = append(guesses, guess)

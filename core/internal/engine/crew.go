@@ -73,8 +73,11 @@ func (c *crew) take(plan *block.Plan) *slot {
 	return s
 }
 
-// release frees a slot, but keeps no buffers that a huge record has grown.
+// release frees a slot, but keeps no buffers that a huge record or a Sink's task has grown.
 func (c *crew) release(s *slot) {
+	if s.task.ForSink && cap(s.result.Output) > 4<<20 {
+		s.result.Output = nil
+	}
 	if cap(s.data) < 16<<20 {
 		c.free = append(c.free, s)
 	}

@@ -23,8 +23,10 @@ type input struct {
 	index int // in the Job's Inputs
 	name  string
 	path  string
-	size  int64 // zero for a stream
-	read  int64 // the most that has been read of it
+	// member is its path in an archive of several files, or "".
+	member string
+	size   int64 // zero for a stream
+	read   int64 // the most that has been read of it
 
 	source  storage.Source
 	direct  *storage.Random // the source, if it is the Input itself
@@ -167,7 +169,7 @@ func (j *job) options(in *input, f *format.Format) (o format.Options, err error)
 // adopt makes the input one of an open table.
 func (in *input) adopt(f *format.Format, t *format.Table) {
 	in.reading, in.opened, in.table, in.settings = f.Read, t, t, t.Settings
-	in.columns, in.labels = t.Columns, t.Labels
+	in.columns, in.labels, in.start.lines = t.Columns, t.Labels, t.Lines
 	in.guesses = append(in.guesses, t.Guesses...)
 }
 

@@ -98,7 +98,7 @@ func (j *job) openBinary(first *input, f *format.Format, files []format.File) er
 	}
 	inputs := []*input{first}
 	for range tables[1:] {
-		inputs = append(inputs, &input{index: first.index, name: first.name, path: first.path, values: first.values, size: first.size})
+		inputs = append(inputs, &input{index: first.index, name: first.name, member: first.member, path: first.path, values: first.values, size: first.size})
 	}
 	j.inputs, j.byTable = append(j.inputs, inputs[1:]...), j.byTable || len(tables) > 1
 	for i, in := range inputs {

@@ -51,6 +51,8 @@ type Job struct {
 	Shared *Shared
 	// Batch says that other jobs have the same Recipe, so a column that it names may be absent here.
 	Batch bool
+	// Separate gives each member of an archive a result of its own, where they would merge.
+	Separate bool
 	// Zone is the device's time zone, for times that name none. Without it,
 	// such times are a question.
 	Zone string

@@ -1,9 +1,43 @@
 package engine
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
+
+	"rowmill/core/internal/table"
 )
+
+// resultKey is the same for the inputs that merge into one result.
+func (j *job) resultKey(in *input) (key string) {
+	if j.Separate {
+		key = in.member
+	}
+	if j.byTable {
+		key += "\x00" + in.table.Name
+	}
+	return key
+}
+
+// resultStem names the result that starts with an input.
+func (j *job) resultStem(in *input) string {
+	own, _ := table.SplitName(in.name)
+	switch {
+	case in.member != "" && !j.Separate:
+		own, _ = table.SplitName(j.Inputs[in.index].Name)
+	case in.member != "" && j.Stem != "":
+		return j.withTable(j.Stem+"."+own, in)
+	}
+	return j.withTable(cmp.Or(j.Stem, own, "data"), in)
+}
+
+// withTable adds the name of an input's table to a stem, if each table gives a result.
+func (j *job) withTable(stem string, in *input) string {
+	if !j.byTable || in.table.Name == "" {
+		return stem
+	}
+	return stem + "." + in.table.Name
+}
 
 // safeName makes text from a file or its data a name that stays in its folder
 // on every system.

@@ -35,7 +35,7 @@ func (p *pass) runScan() error {
 		}
 		p.crew.release(s)
 		p.report(scan.Progress())
-		if err != nil || p.until > 0 && p.at.lines >= sampleRecords(p.in) {
+		if err != nil || p.until > 0 && p.at.lines-p.in.start.lines >= sampleRecords(p.in) {
 			return err
 		}
 	}

@@ -109,6 +109,8 @@ type Table struct {
 	// RejectsSettings, if set, reads a file of rejected records where Settings would not.
 	RejectsSettings *recipe.Input
 
+	// Lines is how many come before a binary table's first record.
+	Lines int64
 	// Scan starts on a binary table's rows. It may be called again and again.
 	Scan func() (Scan, error)
 	// Select, if set, returns the table with at least the columns of these names.

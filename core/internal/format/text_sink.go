@@ -10,6 +10,9 @@ func Text(traits Writing, marked bool, newWriter func(Target) (table.Writer, err
 		if err != nil {
 			return nil, err
 		}
+		if writer, err = zoned(writer, target); err != nil {
+			return nil, err
+		}
 		return encoded(writer, target.Recipe.Output.Encoding, marked)
 	}
 	traits.Check = func(target Target) ([]table.Guess, error) {
