@@ -20,6 +20,10 @@ type ChartRequest struct {
 	// From and To bound the times, inclusively, in the unit of Charted.Times.
 	From *float64 `json:"from"`
 	To   *float64 `json:"to"`
+	// Device, if set, has the values of Charted.Tags whose rows are drawn. Null is nil.
+	Device []*string `json:"device,omitzero"`
+	// Search has words that the tags of each listed device must contain.
+	Search string `json:"search,omitzero"`
 	// Buckets is the most points to return: by default 1000.
 	Buckets int `json:"buckets"`
 }
@@ -31,6 +35,11 @@ type Charted struct {
 	// and only the times are checked.
 	Columns []string `json:"columns"`
 	Column  string   `json:"column"`
+	// Tags tell devices apart. Devices has their values for the first thousand
+	// that match the search, and MoreDevices says that there are others.
+	Tags        []string    `json:"tags"`
+	Devices     [][]*string `json:"devices"`
+	MoreDevices bool        `json:"moreDevices"`
 	// Dated says that Times are seconds since 1970, and not stored integers of no known unit.
 	Dated bool `json:"dated"`
 	// Times has the earliest time in each span that has a finite value.
@@ -73,15 +82,15 @@ func Chart(ctx context.Context, spec Job, request ChartRequest) (*Charted, error
 }
 
 // planChart finds the time and the columns of numbers, and returns a planner
-// that writes only the time and then the chosen one.
+// that writes only the time, the tags and then the chosen one.
 func (j *job) planChart(chart *Charted, wanted string) (*planner, error) {
 	r, in := &j.Recipe, j.inputs[0]
-	r.OnError, r.Rename, r.ExpandArrays, r.Values.Words = "", nil, nil, "null"
+	r.OnError, r.Rename, r.Order, r.ExpandArrays, r.Values.Words = "", nil, nil, nil, "null"
 	stored := in.table.Roles != nil
 	j.writeAny(func(w *format.Writing) bool { return w.Series != stored })
 	r.TsFile = recipe.TsFile{
 		Time: r.TsFile.Time, TimeOfDay: r.TsFile.TimeOfDay, TimePattern: r.TsFile.TimePattern,
-		Precision: r.TsFile.Precision, Epoch: r.TsFile.Epoch, Tags: []string{},
+		Precision: r.TsFile.Precision, Epoch: r.TsFile.Epoch, Tags: r.TsFile.Tags,
 	}
 	if stored {
 		*r = recipe.Recipe{Version: r.Version, Input: r.Input, Values: r.Values, Output: r.Output}
@@ -89,6 +98,8 @@ func (j *job) planChart(chart *Charted, wanted string) (*planner, error) {
 			return nil, err
 		}
 	}
+	chart.Tags = j.findTags(in)
+	r.TsFile.Tags = []string{}
 	p := j.planners()[0]
 	if err := p.plan(); err != nil {
 		return nil, err
@@ -111,7 +122,12 @@ func (j *job) planChart(chart *Charted, wanted string) (*planner, error) {
 	}
 	chart.Time = r.Select[0]
 	if len(chart.Columns) > 0 {
-		chart.Column = cmp.Or(wanted, chart.Columns[0])
+		reading := slices.IndexFunc(chart.Columns, func(name string) bool { return !slices.Contains(chart.Tags, name) })
+		chart.Column = cmp.Or(wanted, chart.Columns[max(reading, 0)])
+	}
+	chart.Tags = slices.DeleteFunc(chart.Tags, func(name string) bool { return name == chart.Column })
+	r.Select, r.TsFile.Tags = append(r.Select, chart.Tags...), append(r.TsFile.Tags, chart.Tags...)
+	if chart.Column != "" {
 		r.Select = append(r.Select, chart.Column)
 	}
 	if err := j.narrow(in); err != nil {
@@ -119,6 +135,24 @@ func (j *job) planChart(chart *Charted, wanted string) (*planner, error) {
 	}
 	p = j.planners()[0]
 	return p, p.plan()
+}
+
+// findTags names the columns that tell an input's devices apart. A fault in the way is left to the chart's own plan.
+func (j *job) findTags(in *input) (tags []string) {
+	if stored := in.table.Roles; stored != nil {
+		for _, at := range stored.Tags {
+			tags = append(tags, in.columns[at].Name)
+		}
+		return tags
+	}
+	p := j.planners()[0]
+	if p.plan() != nil {
+		return nil
+	}
+	for _, at := range placesOf(p.tsfile.Tags, table.NewNameIndex(columnNames(p.columns))) {
+		tags = append(tags, p.columns[at].name)
+	}
+	return tags
 }
 
 // writeAny plans for the first output format that has some traits.
@@ -136,7 +170,8 @@ var ticksPerSecond = [...]float64{table.Millis: 1e3, table.Micros: 1e6, table.Na
 func (p *planner) reduce(chart *Charted, request ChartRequest) error {
 	in := p.inputs[0]
 	schema, _ := in.plan.Written()
-	if len(schema) > 1 && !isNumeric(schema[1].Type) {
+	drawn := 1 + len(chart.Tags)
+	if len(schema) > drawn && !isNumeric(schema[drawn].Type) {
 		return &Problem{Kind: table.BadData, Field: chart.Column, Message: "further on, the column does not hold numbers"}
 	}
 	perSecond := ticksPerSecond[schema[0].Unit]
@@ -144,6 +179,7 @@ func (p *planner) reduce(chart *Charted, request ChartRequest) error {
 	spans := newBuckets(min(max(cmp.Or(request.Buckets, 1000), 2), 100_000))
 	first, last := int64(math.MaxInt64), int64(math.MinInt64)
 	chart.Rows, chart.Rejected = 0, 0
+	devices := newDeviceFilter(chart, request)
 
 	run := p.newPass(in, func(result *block.Result) error {
 		chart.Rejected += int64(result.Rejected)
@@ -158,11 +194,11 @@ func (p *planner) reduce(chart *Charted, request ChartRequest) error {
 			return true
 		}
 		for row, time := range b.Columns[0].Ints[:b.Rows] {
-			if b.IsDropped(row) || float64(time) < from || float64(time) > to {
+			if b.IsDropped(row) || !devices.takes(b.Columns[1:drawn], row) || float64(time) < from || float64(time) > to {
 				continue
 			}
 			chart.Rows, first, last = chart.Rows+1, min(first, time), max(last, time)
-			if value, ok := finiteAt(b.Columns[1:], row); ok {
+			if value, ok := finiteAt(b.Columns[drawn:], row); ok {
 				spans.add(bucket{time: time, low: value, high: value})
 			}
 		}
