@@ -10,7 +10,7 @@ import (
 
 // Views is the part of a Request that says what to show of a job.
 type Views struct {
-	Rows  int                 `json:"rows"` // of a preview
+	engine.PreviewRequest
 	Chart engine.ChartRequest `json:"chart"`
 }
 
@@ -21,8 +21,12 @@ func view(ctx context.Context, method string, job core.Job, v Views) (any, error
 		return engine.Chart(ctx, job, v.Chart)
 	case "describe":
 		return engine.Describe(ctx, job)
+	case "groups":
+		return engine.Groups(job), nil
+	case "lines":
+		return engine.ReadLines(ctx, job)
 	case "preview":
-		return core.Preview(ctx, job, v.Rows)
+		return engine.PreviewBy(ctx, job, v.PreviewRequest)
 	}
 	return nil, table.Errorf(table.Bug, "the engine has no method %q", method)
 }

@@ -87,6 +87,33 @@ func TestChartAndDescriptionOfATsFile(t *testing.T) {
 	}
 }
 
+func TestChartOfOneDevice(t *testing.T) {
+	const text = "time,site,pump,v\n1970-01-01T00:00:01Z,n,a,1\n1970-01-01T00:00:01Z,n,,2\n1970-01-01T00:00:01Z,s,a,3\n"
+	stored := runJob(t.Context(), t, jobOf(t, way{}, []string{"to=tsfile"}, "in.csv", text)).files["in.tsfile"]
+	for name, content := range map[string]string{"in.csv": text, "in.tsfile": stored} {
+		c, err := Chart(t.Context(), jobOf(t, way{}, nil, name, content), ChartRequest{Device: []*string{new("n"), nil}, Search: "S"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprint(c.Tags, c.Rows, c.Min, c.Max, len(c.Devices), " ", *c.Devices[0][0]); got != "[site pump] 1 [2] [2] 1 s" {
+			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
+func TestChartFindsADevicePastTheListed(t *testing.T) {
+	text := "time,pump,v\n"
+	for i := range listedDevices + 50 {
+		text += fmt.Sprintf("1970-01-01T00:00:01Z,p%d,1.5\n", i)
+	}
+	for search, want := range map[string]string{"": "1000 true", "p1049": "1 false"} {
+		c, err := Chart(t.Context(), jobOf(t, way{}, nil, "in.csv", text), ChartRequest{Search: search})
+		if err != nil || fmt.Sprint(len(c.Devices), c.MoreDevices) != want {
+			t.Errorf("search %q: %v, want %s", search, err, want)
+		}
+	}
+}
+
 func TestBucketsKeepExtremesInAnyOrder(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 300 {

@@ -20,3 +20,14 @@ func Describe(ctx context.Context, spec Job) (description any, err error) {
 	})
 	return description, err
 }
+
+// Groups returns the indexes of the Job's Inputs that are read together, such as the files of a database's folder.
+func Groups(spec Job) (all [][]int) {
+	groups := (&job{Job: spec}).groupInputs()
+	for i := range spec.Inputs {
+		if group, grouped := groups[i]; grouped && group.members[0] == i {
+			all = append(all, group.members)
+		}
+	}
+	return all
+}
