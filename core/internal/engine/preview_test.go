@@ -136,7 +136,9 @@ func TestWholePreviewFindsALateTag(t *testing.T) {
 	for i := range 20_000 {
 		fmt.Fprintf(&text, "%d,1,%d.5\n", 1767225600000+i, i)
 	}
-	text.WriteString("1767225600000,2,0.5\n")
+	for i := 19_900; i < 20_000; i++ {
+		fmt.Fprintf(&text, "%d,2,0.5\n", 1767225600000+i)
+	}
 	for whole, want := range map[bool]string{false: "field true", true: "tag false"} {
 		view := previewOf(t, []string{"to=tsfile"}, PreviewRequest{Whole: whole}, "in.csv", text.String())
 		if got := fmt.Sprint(view.Output.Columns[1].Role, " ", view.Partial); got != want {
