@@ -19,6 +19,8 @@ export interface ChartRequest {
   column?: string;
   from?: number;
   to?: number;
+  device?: (string | null)[];
+  search?: string;
   buckets?: number;
 }
 
@@ -26,6 +28,9 @@ export interface Charted {
   time: string;
   columns: string[];
   column: string;
+  tags: string[];
+  devices: (string | null)[][];
+  moreDevices: boolean;
   dated: boolean;
   times: number[];
   min: number[];
@@ -104,6 +109,11 @@ export interface File {
   resolved?: Recipe;
 }
 
+export interface Flag {
+  flag: string;
+  value: string;
+}
+
 export interface FormatInfo {
   name: string;
   label: string;
@@ -127,13 +137,15 @@ export interface Grid {
   columns: GridColumn[];
   rows: (string | null)[][];
   width: number;
+  nameless?: boolean;
 }
 
 export interface GridColumn {
   name: string;
   label: string;
   type: string;
-  role?: string;
+  unit?: string;
+  role?: "time" | "tag" | "field";
 }
 
 export interface Guess {
@@ -189,6 +201,20 @@ export interface Inspection {
   resolved: Resolved[];
 }
 
+export interface Offer {
+  text: string;
+  flags: Flag[];
+  recipe: Recipe;
+}
+
+export interface Offered {
+  name: string;
+  written: boolean;
+  type?: string;
+  role?: "time" | "tag" | "field";
+  made?: boolean;
+}
+
 export interface OutputSettings {
   /** The output's format */
   format?: Format;
@@ -208,13 +234,22 @@ export interface OutputSettings {
   splitRows?: number;
 }
 
+export interface Part {
+  name: string;
+  table?: string;
+}
+
 export interface Previewed {
   recipe: Recipe;
   guesses: Guess[];
   input: Grid;
   output: Grid;
   columns: string[];
+  offered: Offered[];
+  parts: Part[];
+  offer?: Offer;
   problems: Problem[];
+  partial?: boolean;
   failure?: Problem;
   provisional?: boolean;
 }
