@@ -8,11 +8,14 @@ type Input struct {
 	Encoding         string `json:"encoding,omitzero" flag:"encoding" takes:"NAME" help:"The input's text encoding"`
 	FallbackEncoding string `json:"fallbackEncoding,omitzero" flag:"fallback-encoding" takes:"NAME" help:"The encoding to assume when detection is unclear"`
 
-	// Delimiter, Quote and Escape are one character each. An empty Quote or
-	// Escape turns it off. An empty Delimiter makes each record one field.
-	Delimiter *string `json:"delimiter,omitzero" flag:"delimiter" takes:"CHAR" help:"The character between fields; none makes each record one field"`
+	// Quote and Escape are one character each, and Delimiter may be several. An empty
+	// Quote or Escape turns it off. An empty Delimiter makes each record one field.
+	Delimiter *string `json:"delimiter,omitzero" flag:"delimiter" takes:"CHAR" help:"The characters between fields; none makes each record one field"`
 	Quote     *string `json:"quote,omitzero" flag:"quote" takes:"CHAR" help:"The character around quoted fields, or none"`
 	Escape    *string `json:"escape,omitzero" flag:"escape" takes:"CHAR" help:"The character that escapes the next one, or none"`
+	// Escape, BackslashText and BareQuotes stay unset until a record depends on them.
+	BackslashText *bool `json:"backslashText,omitzero" flag:"backslash-text" help:"Read backslashes as a database dumps them: line breaks, tabs and nulls"`
+	BareQuotes    *bool `json:"bareQuotes,omitzero" flag:"bare-quotes" help:"Quotes inside a quoted value may be neither doubled nor escaped"`
 	// Spaces is "keep"; "after-delimiter" for files that separate with ", ";
 	// "trim" to drop them around each value; or "runs" when a run of spaces
 	// is one delimiter and none at either end of a line.
@@ -21,6 +24,13 @@ type Input struct {
 	SkipLines       *int     `json:"skipLines,omitzero" flag:"skip-lines" takes:"N" help:"How many lines precede the header or the first row"`
 	CommentPrefixes []string `json:"commentPrefixes,omitzero" flag:"comment" takes:"A,B" adds:"true" help:"Skip lines that begin with any of these"`
 	Header          *bool    `json:"header,omitzero" flag:"header" help:"The first row names the columns"`
+	// HeaderRows counts the row of names too, and no blank line.
+	HeaderRows int   `json:"headerRows,omitzero" flag:"header-rows" takes:"N" help:"How many rows the header has: the names, and units or the like under them"`
+	RowNames   *bool `json:"rowNames,omitzero" flag:"row-names" help:"The header has no name for the first column, as R writes it"`
+	// LastLine counts physical lines from 1. No line up to it is taken for a footer.
+	LastLine   int    `json:"lastLine,omitzero" flag:"last-line" takes:"N" help:"The line on which the table ends"`
+	AllRows    *bool  `json:"allRows,omitzero" flag:"all-rows" help:"Read every line under the header as a row, also another header or a footer"`
+	BlankLines string `json:"blankLines,omitzero" flag:"blank-lines" takes:"keep|skip" help:"Whether a blank line between the values of a single column is an empty value"`
 	// Names names the columns by position, in place of any header. A column
 	// whose name is empty here is left out.
 	Names []string `json:"names,omitzero" flag:"names" takes:"A,B" help:"Name the columns by position; an empty name leaves its column out"`

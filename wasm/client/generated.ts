@@ -160,12 +160,16 @@ export interface InputSettings {
   encoding?: string;
   /** The encoding to assume when detection is unclear */
   fallbackEncoding?: string;
-  /** The character between fields; none makes each record one field */
+  /** The characters between fields; none makes each record one field */
   delimiter?: string;
   /** The character around quoted fields, or none */
   quote?: string;
   /** The character that escapes the next one, or none */
   escape?: string;
+  /** Read backslashes as a database dumps them: line breaks, tabs and nulls */
+  backslashText?: boolean;
+  /** Quotes inside a quoted value may be neither doubled nor escaped */
+  bareQuotes?: boolean;
   /** Keep spaces, drop those after a delimiter or around a value, or take a run of them for one delimiter */
   spaces?: "keep" | "after-delimiter" | "trim" | "runs";
   /** What ends a record; naming one makes the others data */
@@ -176,6 +180,16 @@ export interface InputSettings {
   commentPrefixes?: string[];
   /** The first row names the columns */
   header?: boolean;
+  /** How many rows the header has: the names, and units or the like under them */
+  headerRows?: number;
+  /** The header has no name for the first column, as R writes it */
+  rowNames?: boolean;
+  /** The line on which the table ends */
+  lastLine?: number;
+  /** Read every line under the header as a row, also another header or a footer */
+  allRows?: boolean;
+  /** Whether a blank line between the values of a single column is an empty value */
+  blankLines?: "keep" | "skip";
   /** Name the columns by position; an empty name leaves its column out */
   names?: string[];
   /** The number of columns, where no header or names give it */
