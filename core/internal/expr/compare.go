@@ -10,59 +10,31 @@ import (
 	"github.com/paulmach/orb"
 )
 
-// comparison is an operator of predicates. A loose one, for filters, first
-// reads a text as the type that it is compared with, and orders any numbers.
-func comparison(operator string, loose bool) *definition {
-	equality, less, greater := operator == "==" || operator == "!=", operator[0] == '<', operator[0] == '>'
-	orEqual := len(operator) == 2 && operator[0] != '!'
-	apply := func(m *machine, args []value) value {
+// operator is what a comparison holds for.
+type operator struct{ equality, less, greater, orEqual bool }
+
+func operatorNamed(name string) operator {
+	return operator{name == "==" || name == "!=", name[0] == '<', name[0] == '>', len(name) == 2 && name[0] != '!'}
+}
+
+func (o operator) holds(order int) bool {
+	return order < 0 && o.less || order > 0 && o.greater || order == 0 && o.orEqual
+}
+
+// comparison is an operator of a converter's predicates, which converts nothing.
+func comparison(name string) *definition {
+	o := operatorNamed(name)
+	return &definition{gives: kindBool, impure: true, operation: takingNull(func(m *machine, args []value) value {
 		a, b := args[0], args[1]
-		if loose {
-			a = m.readLike(a, b)
-			if a.is(kindFault) {
-				return a
-			}
-			b = m.readLike(b, a)
-			if b.is(kindFault) {
-				return b
-			}
-		}
-		if equality {
-			return boolOf(m.equal(a, b) == orEqual)
+		if o.equality {
+			return boolOf(m.equal(a, b) == o.orEqual)
 		}
 		order, ok := m.order(a, b)
-		if loose && a.is(kindNumber) && b.is(kindNumber) {
-			if order, ok = compareNumbers(a, b); !ok {
-				return boolOf(false)
-			}
-		}
 		if !ok {
 			return m.failToOrder(a, b)
 		}
-		return boolOf(order < 0 && less || order > 0 && greater || order == 0 && orEqual)
-	}
-	return &definition{gives: kindBool, impure: true, operation: operation{onNull: nullIsTaken, apply: apply}}
-}
-
-// readLike converts a text to the kind of another value, and a double to the
-// precision of a float, so that a float column can equal 0.1.
-func (m *machine) readLike(v, other value) value {
-	switch {
-	case v.kind == kindDouble && other.kind == kindFloat:
-		return toFloat(m, v)
-	case v.kind != kindText:
-		return v
-	case other.is(kindNumber):
-		if n, ok := parseWhole(m.bytes(v)); ok {
-			return wholeOf(kindLong, n)
-		}
-		return m.readLike(toDouble(m, v), other)
-	case other.kind == kindBool:
-		return toBoolean(m, v)
-	case other.kind == kindDate:
-		return readISODate(m, v)
-	}
-	return v
+		return boolOf(o.holds(order))
+	})}
 }
 
 func (m *machine) failToOrder(a, b value) value {
@@ -129,7 +101,7 @@ func (m *machine) order(a, b value) (int, bool) {
 	case a.is(kindReal):
 		return cmp.Compare(totalOrder(a.real()), totalOrder(b.real())), true
 	}
-	return cmp.Or(cmp.Compare(a.whole(), b.whole()), cmp.Compare(a.extra, b.extra)), a.is(kindWhole | kindDate | kindBool)
+	return cmp.Or(cmp.Compare(a.whole(), b.whole()), cmp.Compare(a.extra, b.extra)), a.is(kindScalar)
 }
 
 // totalOrder puts -0.0 before 0.0, and NaN last.

@@ -13,17 +13,17 @@ type compiler struct {
 	m      *machine
 	caches map[string]cache
 	cached kind // all that they hold
-	// plain is set outside a GeoMesa converter. What GeoMesa would let fail or
-	// be null on every row is then a mistake.
-	plain bool
+	plain  bool // as in machine
 	// lookup finds the field that a $name in another stands for, or nil.
 	lookup func(name string, from *field) *field
 
 	steps   []*step
 	fields  []*field // as compiled, so each follows those that it uses
 	columns map[int]*step
-	byName  map[string]int // input columns, from 1
+	names   *columnNames // nil in a converter
 	needs   Needs
+	// typeMatters has the input columns, from 0, that are used other than as text.
+	typeMatters map[int]bool
 
 	current *field
 	record  *step // what $0 stands for, if not the whole record
@@ -31,9 +31,9 @@ type compiler struct {
 	inItem  bool  // within the expression of transformListItems
 }
 
-func newCompiler(env Env) *compiler {
+func newCompiler(env Env, plain bool) *compiler {
 	none := func(string, *field) *field { return nil }
-	return &compiler{env: env, m: newMachine(), lookup: none, columns: map[int]*step{}}
+	return &compiler{env: env, plain: plain, m: newMachine(plain, env.Conventions), lookup: none, columns: map[int]*step{}, typeMatters: map[int]bool{}}
 }
 
 func (c *compiler) add(s *step) *step {
@@ -80,8 +80,8 @@ func (c *compiler) compileName(n *node) (*step, *mistake) {
 	if f := c.lookup(n.word, c.current); f != nil {
 		return f.step, nil
 	}
-	if column := c.byName[n.word]; column > 0 {
-		return c.column(column), nil
+	if c.plain && c.names.input(n.word) > 0 {
+		return c.column(c.names.input(n.word)), nil
 	}
 	if n.word == "inputFilePath" {
 		return c.constant(c.m.newText(c.env.InputPath)), nil
@@ -89,11 +89,7 @@ func (c *compiler) compileName(n *node) (*step, *mistake) {
 	if !c.plain {
 		return c.constant(value{}), nil
 	}
-	names := c.env.Schema.Names()
-	for _, f := range c.fields {
-		names = append(names, f.Name)
-	}
-	remedy := suggest(n.word, names, "write ${a name} if it has more than letters, digits and _")
+	remedy := suggest(n.word, c.names.all, "write ${a name} if it has more than letters, digits and _")
 	return nil, mistakeAt(n.at, n.word, remedy, "there is no column %q", n.word)
 }
 
@@ -113,10 +109,15 @@ func (c *compiler) compileCall(n *node) (*step, bool, *mistake) {
 	s := &step{operation: def.operation, name: n.word, shape: shape{kinds: def.gives}}
 	literal := !def.impure
 	c.depth++
-	for _, arg := range n.args {
+	for i, arg := range n.args {
 		operand, isLiteral, err := c.compile(arg)
 		if err != nil {
 			return nil, false, err
+		}
+		if def.takesText.has(i) {
+			operand = c.asWritten(operand)
+		} else if !def.ownsArguments || !c.plain {
+			c.asTyped(operand)
 		}
 		s.args, literal = append(s.args, operand), literal && isLiteral
 	}
@@ -150,7 +151,7 @@ func (c *compiler) fold(s *step, n *node) *mistake {
 	if c.m.room[0] < 0 {
 		return mistakeAt(n.at, n.word, "", "the constants take more than %d MB", roomForConstants>>20)
 	}
-	if v := s.out[0]; v.is(kindFault) {
+	if v := s.out[0]; v.is(kindFault) && v != missing {
 		return mistakeAt(n.at, n.word, "", "%s", c.m.explain(c.m.faults[v.bits]).Message)
 	}
 	return nil
@@ -196,6 +197,6 @@ func (k call) anyArgument() (s shape) {
 
 // givesAnArgument binds a function that returns one of its arguments.
 func givesAnArgument(k call) *mistake {
-	k.shape = k.anyArgument()
+	k.shape, k.chooses = k.anyArgument(), true
 	return nil
 }

@@ -104,6 +104,9 @@ func (c *compiler) compileField(f *field) (err *mistake) {
 	}
 	c.current, c.record = f, f.slice
 	f.step, _, err = c.compile(f.root)
+	if err == nil && c.plain && f.setting != "filter" {
+		f.step = c.missingAsNull(f.step)
+	}
 	c.fields = append(c.fields, f)
 	return err
 }

@@ -17,19 +17,30 @@ var castNames = []string{"int", "integer", "long", "float", "double", "string", 
 
 // castNamed returns the cast written ::name, or nil.
 func castNamed(name string) *definition {
+	toNumber := func(gives kind, cast unaryFunc) *definition {
+		return &definition{gives: gives, operation: strictUnary(cast), bind: castsNumbers}
+	}
 	switch name {
 	case "int", "integer":
-		return &definition{gives: kindInt, operation: strictUnary(toInt)}
+		return toNumber(kindInt, toInt)
 	case "long":
-		return &definition{gives: kindLong, operation: strictUnary(toLong)}
+		return toNumber(kindLong, toLong)
 	case "float":
-		return &definition{gives: kindFloat, operation: strictUnary(toFloat)}
+		return toNumber(kindFloat, toFloat)
 	case "double":
-		return &definition{gives: kindDouble, operation: strictUnary(toDouble)}
+		return toNumber(kindDouble, toDouble)
 	case "boolean", "bool":
 		return &definition{gives: kindBool, operation: strictUnary(toBoolean)}
 	case "string":
-		return &definition{gives: kindText, operation: operation{onNull: nullFails, apply: toString}}
+		return &definition{gives: kindText, takesText: everyArgument, operation: operation{onNull: nullFails, apply: toString}}
+	}
+	return nil
+}
+
+// castsNumbers gives a cast the digits of a column that is taken for times, such as 20260304.
+func castsNumbers(k call) *mistake {
+	if k.args[0].column > 0 && k.args[0].shape.kinds&kindTime != 0 {
+		k.args[0] = k.c.asWritten(k.args[0])
 	}
 	return nil
 }
@@ -55,9 +66,9 @@ func lenientCast(names, like string, gives kind, cast unaryFunc, example, result
 			if len(k.args) > 1 {
 				k.shape = k.shape.or(k.args[1].shape)
 			}
-			return nil
+			return castsNumbers(k)
 		},
-		operation: takingNull(func(m *machine, args []value) value {
+		operation: defaulting(func(m *machine, args []value) value {
 			if v := cast(m, args[0]); !v.is(kindFault) {
 				return v
 			}
@@ -75,6 +86,7 @@ func toInt(m *machine, v value) value {
 		if n, ok := parseWhole(m.bytes(v)); ok && n == int64(int32(n)) {
 			return wholeOf(kindInt, n)
 		}
+	case m.plain && v.is(kindNumber) && !(v.number() > math.MinInt32-1 && v.number() < math.MaxInt32+1):
 	case v.is(kindWhole):
 		return wholeOf(kindInt, int64(int32(v.whole())))
 	case v.is(kindReal):
@@ -91,7 +103,7 @@ func toLong(m *machine, v value) value {
 		}
 	case v.is(kindWhole):
 		return wholeOf(kindLong, v.whole())
-	case v.is(kindReal):
+	case v.is(kindReal) && (!m.plain || math.Abs(v.real()) < math.MaxInt64):
 		return wholeOf(kindLong, truncate(v.real()))
 	}
 	return m.fail(v, "is not a whole number of 64 bits")
@@ -153,13 +165,16 @@ func toBoolean(m *machine, v value) value {
 
 func numberToBoolean(m *machine, v value) value {
 	if v.is(kindNumber) {
+		if m.plain {
+			return boolOf(truncate(v.number()) != 0)
+		}
 		return intToBoolean(m, toInt(m, v))
 	}
 	return toBoolean(m, v)
 }
 
 func intToBoolean(m *machine, v value) value {
-	if v.kind != kindInt {
+	if !m.isIndex(v) {
 		return m.fail(v, notInt)
 	}
 	return boolOf(v.bits != 0)

@@ -17,10 +17,10 @@ func collectionFunctions() []definition {
 			example: "listItem(list('a', 'b'), 1)", result: "b", operation: passingNull(listItem), bind: givesAnItem},
 		{names: "parseList", params: "type, text, delimiter?",
 			summary: "Splits at a regular expression, or at commas, and reads each trimmed item as string, int, long, float, double, boolean, bytes, uuid or date.",
-			example: "parseList('double', '1; 2', ';')", result: "1.0,2.0", bind: bindParseList},
+			example: "parseList('double', '1; 2', ';')", result: "1.0,2.0", takesText: everyArgument, bind: bindParseList},
 		{names: "parseMap", params: "types, text, arrow?, delimiter?",
 			summary: "Splits into pairs as parseList does, and each pair at another regular expression, or at ->.",
-			example: "parseMap('string->int', 'a=1;b=2', '=', ';')", result: "a->1,b->2", bind: bindParseMap},
+			example: "parseMap('string->int', 'a=1;b=2', '=', ';')", result: "a->1,b->2", takesText: everyArgument, bind: bindParseMap},
 		{names: "mapValue", params: "map, key", summary: "The value of a key, or null. The key's type must match.",
 			example: "mapValue(parseMap('int->string', '1->a'), 1)", result: "a", operation: passingNull(mapValue), bind: givesAnItem},
 		{names: "transformListItems", params: "list, expression", summary: "Applies a quoted expression to each item, which it calls $0.",
@@ -56,7 +56,7 @@ func listItem(m *machine, args []value) value {
 	switch {
 	case list.kind != kindList:
 		return m.fail(list, notList)
-	case index.kind != kindInt:
+	case !m.isIndex(index):
 		return m.fail(index, notInt)
 	case index.bits >= uint64(len(m.contents(list))):
 		return m.fail(index, "is not an index of the list")
@@ -92,7 +92,7 @@ func (k call) itemType(name string) (itemType, *mistake) {
 	case "uuid":
 		return itemType{kindText, readUUID}, nil
 	case "date":
-		return itemType{kindDate, readISODate}, nil
+		return itemType{k.c.timeKinds(kindTime), readISODate}, nil
 	}
 	if cast := castNamed(strings.ToLower(name)); cast != nil {
 		return itemType{cast.gives, cast.unary}, nil
@@ -198,7 +198,7 @@ func bindParseMap(k call) (err *mistake) {
 		return err
 	}
 	p.delimiter, err = k.regex(3, ",")
-	k.shape, k.operation = shape{kindMap, p.item.kind, p.key.kind, 1}, operation{main: 1, apply: p.parse}
+	k.shape, k.operation = shape{kinds: kindMap, items: p.item.kind, keys: p.key.kind, depth: 1}, operation{main: 1, apply: p.parse}
 	return err
 }
 

@@ -10,16 +10,16 @@ func controlFunctions() []definition {
 			example: "try($1::int, -1)", result: "-1", impure: true, bind: givesAnArgument,
 			operation: operation{onNull: nullIsTaken, catches: true, apply: try}},
 		{names: "withDefault", params: "values...", summary: "The first value that is not null. Empty text is not null.",
-			example: "withDefault(null, 'n/a')", result: "n/a", bind: givesAnArgument, operation: takingNull(withDefault)},
+			example: "withDefault(null, 'n/a')", result: "n/a", bind: givesAnArgument, operation: defaulting(withDefault)},
 		{names: "emptyToNull", params: "value", summary: "Null if the value is blank, and otherwise the value.",
 			example: "emptyToNull('a')", result: "a", bind: givesAnArgument, operation: unary(emptyToNull)},
 		{names: "require", params: "value", summary: "The value. Null fails.", example: "require('a')", result: "a",
-			bind: givesAnArgument, operation: strictUnary(func(_ *machine, v value) value { return v })},
+			bind: givesAnArgument, operation: operation{onNull: nullFails, defaults: true, unary: func(_ *machine, v value) value { return v }}},
 		{names: "lineNo lineNumber", summary: "The line on which the record ends, from 1, as a long.",
 			example: "lineNo()", result: "1", gives: kindLong, impure: true, bind: bindLineNumber},
 		{names: "cacheLookup", params: "cache, key, attribute",
 			summary: "A value from one of the converter's caches, or null if the key or the attribute is absent.",
-			example: "cacheLookup('ports', 'NLRTM', 'name')", result: "Rotterdam", impure: true, bind: bindCacheLookup},
+			example: "cacheLookup('ports', 'NLRTM', 'name')", result: "Rotterdam", impure: true, takesText: everyArgument, bind: bindCacheLookup},
 	}
 }
 

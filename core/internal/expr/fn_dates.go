@@ -13,7 +13,7 @@ func dateFunctions() []definition {
 	const day, noon = "2026-03-04T00:00:00.000Z", "2026-03-04T12:30:00.000Z"
 	return []definition{
 		{names: "date", params: "pattern, text", summary: "Reads a date by a Java DateTimeFormatter pattern, which must be a quoted string.",
-			example: "date('d MMM yyyy HH:mm', '4 Mar 2026 12:30')", result: noon, gives: kindDate, bind: bindDate},
+			example: "date('d MMM yyyy HH:mm', '4 Mar 2026 12:30')", result: noon, takesText: everyArgument, bind: bindDate},
 		isoFunction("dateTime datetime", "2026-03-04T14:30:00+02:00", noon,
 			&isoForm{shape: "yyyy-MM-ddTH:m:s[.fraction][offset]", clock: lenientClock, offset: optionalOffset, hourOffset: true}),
 		isoFunction("dateHourMinuteSecondMillis", "2026-03-04T12:30:00.000", noon,
@@ -58,15 +58,16 @@ func isoFunction(names, argument, result string, form *isoForm) definition {
 	name, _, _ := strings.Cut(names, " ")
 	return definition{
 		names: names, params: "text", summary: summary, example: name + "('" + argument + "')", result: result,
-		gives: kindDate, operation: form.reader("is not a date of the form " + form.shape),
+		takesText: everyArgument, operation: form.reader("is not a date of the form " + form.shape),
+		bind: func(k call) *mistake { k.shape.kinds = k.c.timeKinds(form.kinds()); return nil },
 	}
 }
 
 func (f *isoForm) reader(reason string) operation {
 	return unary(func(m *machine, v value) value {
 		if v.kind == kindText {
-			if millis, ok := f.parse(m.bytes(v)); ok {
-				return wholeOf(kindDate, millis)
+			if t, ok := f.parse(m.bytes(v)); ok {
+				return m.timeRead(t)
 			}
 		}
 		return m.fail(v, reason)
@@ -76,11 +77,41 @@ func (f *isoForm) reader(reason string) operation {
 // readISODate reads a text that is an ISO date, with or without a time.
 func readISODate(m *machine, v value) value {
 	for _, form := range [...]*isoForm{isoDateTime, isoLocalDate} {
-		if millis, ok := form.parse(m.bytes(v)); ok {
-			return wholeOf(kindDate, millis)
+		if t, ok := form.parse(m.bytes(v)); ok {
+			return m.timeRead(t)
 		}
 	}
 	return m.fail(v, "is not an ISO 8601 date")
+}
+
+// timeKinds returns the kinds that a parser gives. For GeoMesa every time is an instant.
+func (c *compiler) timeKinds(written kind) kind {
+	if c.plain {
+		return written
+	}
+	return kindDate
+}
+
+// timeRead returns what a parser has read. For GeoMesa it is in UTC unless it has an offset.
+func (m *machine) timeRead(t value) value {
+	if m.plain {
+		return t
+	}
+	return wholeOf(kindDate, t.whole())
+}
+
+// instant gives a time its zone, if it has none.
+func (m *machine) instant(t value) value {
+	if t.kind != kindDate {
+		seconds, _ := table.FloorDiv(t.whole(), 1000)
+		t.kind, t.bits = kindDate, uint64(t.whole()-1000*m.zone.Offset(seconds))
+	}
+	return t
+}
+
+// readTime reads a text that is compared with a time, or with a time of day.
+func (m *machine) readTime(v value, clock bool) value {
+	return readISODate(m, v)
 }
 
 func (k call) datePattern() (*javatime.Pattern, string, *mistake) {
@@ -98,32 +129,75 @@ func (k call) datePattern() (*javatime.Pattern, string, *mistake) {
 
 func bindDate(k call) *mistake {
 	pattern, source, err := k.datePattern()
+	if err != nil {
+		return err
+	}
+	kinds := kindWall
+	switch {
+	case !pattern.HasClock():
+		kinds = kindDay
+	case pattern.HasZone():
+		kinds = kindDate
+	case pattern.MayHaveZone():
+		kinds = kindDate | kindWall
+	}
+	k.args, k.shape.kinds = k.args[1:], k.c.timeKinds(kinds)
 	reason := "is not a date of the form " + source
-	k.args = k.args[1:]
 	k.operation = unary(func(m *machine, v value) value {
-		if v.kind == kindText {
-			if p, ok := pattern.Parse(m.bytes(v)); ok && p.HasDate {
-				millis := p.Days * millisPerDay
-				if p.HasTime { // without one, Java drops the offset too
-					millis += p.NanoOfDay/nanosPerMilli - int64(p.OffsetSeconds)*1000
-				}
-				return wholeOf(kindDate, millis)
-			}
+		if v.kind != kindText {
+			return m.fail(v, reason)
 		}
-		return m.fail(v, reason)
+		p, ok := pattern.Parse(m.bytes(v))
+		if !ok || !p.HasDate {
+			return m.fail(v, reason)
+		}
+		t := value{kind: kinds}
+		if kinds == kindDate|kindWall {
+			t.kind = kindWall
+		}
+		millis := p.Days * millisPerDay
+		if p.HasTime { // without one, Java drops the offset too
+			millis += p.NanoOfDay/nanosPerMilli - int64(p.OffsetSeconds)*1000
+		}
+		if p.HasTime && p.HasOffset {
+			t.kind = kindDate
+		}
+		t.bits = uint64(millis)
+		return m.timeRead(t)
 	})
-	return err
+	return nil
 }
 
 func bindDateToString(k call) *mistake {
 	pattern, _, err := k.datePattern()
+	if err != nil {
+		return err
+	}
+	showsZone := pattern.MayHaveZone()
 	k.operation = takingNull(func(m *machine, args []value) value {
-		if args[1].kind != kindDate {
-			return m.fail(args[1], notDate)
+		t := m.timeArgument(args[1])
+		if t.is(kindFault) {
+			return t
 		}
-		return m.made(kindText, pattern.AppendFormat(m.text, args[1].whole()))
+		if showsZone {
+			t = m.instant(t)
+		}
+		return m.made(kindText, pattern.AppendFormat(m.text, t.whole()))
 	})
-	return err
+	return nil
+}
+
+// timeArgument returns a time, or why the value is none.
+func (m *machine) timeArgument(v value) value {
+	switch {
+	case v.is(kindTime):
+		return v
+	case m.isBlank(v):
+		return missing
+	case m.plain && v.kind == kindText:
+		return m.readTime(v, false)
+	}
+	return m.fail(v, notDate)
 }
 
 func bindNow(k call) *mistake {
@@ -142,8 +216,9 @@ func sinceEpoch(millisPerTick int64) operation {
 }
 
 func dateToMillis(m *machine, v value) value {
-	if v.kind != kindDate {
-		return m.fail(v, notDate)
+	t := m.timeArgument(v)
+	if t.is(kindFault) {
+		return t
 	}
-	return wholeOf(kindLong, v.whole())
+	return wholeOf(kindLong, m.instant(t).whole())
 }

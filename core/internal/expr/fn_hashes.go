@@ -10,7 +10,7 @@ import (
 )
 
 func hashFunctions() []definition {
-	return []definition{
+	definitions := []definition{
 		{names: "stringToBytes string2bytes", params: "text", summary: "The text's UTF-8. Null and other types fail.",
 			example: "stringToBytes('é')", result: "0xc3a9", gives: kindBytes, operation: strictUnary(stringToBytes)},
 		{names: "base64Encode base64", params: "bytes", summary: "URL-safe Base64 without padding. Text fails.",
@@ -27,6 +27,10 @@ func hashFunctions() []definition {
 		{names: "murmurHash3", params: "data", summary: "The 128-bit MurmurHash3, as 32 hex digits.",
 			example: "murmurHash3('hello')", result: "029bbd41b3a7d8cb191dae486a901e5b", gives: kindText, operation: hashing(murmurHex)},
 	}
+	for i := range definitions {
+		definitions[i].takesText = everyArgument
+	}
+	return definitions
 }
 
 func stringToBytes(m *machine, v value) value {

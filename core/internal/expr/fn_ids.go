@@ -52,7 +52,7 @@ func uuidZ3(accepts kind) operation {
 		if !place.is(accepts) || !isOnGlobe(m, place) {
 			return m.fail(place, "is not a place on the globe")
 		}
-		if date.kind != kindDate || date.whole() < 0 {
+		if !date.is(kindTime) || date.whole() < 0 {
 			return m.fail(date, "is not a date from 1970 on")
 		}
 		bin, share, ok := timeBin(date.whole(), m.bytes(m.toText(interval)))

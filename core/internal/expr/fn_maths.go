@@ -15,12 +15,12 @@ func mathFunctions() []definition {
 			example: "divide(1, 8)", result: "0.125", gives: kindDouble, operation: takingNull(reducing(func(a, b float64) float64 { return a / b }))},
 		{names: "mean", params: "numbers...", summary: "The average.", example: "mean(1, 2)", result: "1.5",
 			gives: kindDouble, operation: takingNull(averaging(folding(0, sum)))},
-		{names: "min", params: "value, values...", summary: "The least value, unconverted. They must be of one type, and text compares as text.",
-			example: "min('10', '9')", result: "10", bind: givesAnOperand, operation: takingNull(extreme(-1))},
+		{names: "min", params: "value, values...", summary: "The least value, unconverted. In a converter they must be of one type. Text compares as text.",
+			example: "min('10', '9')", result: "10", bind: bindExtreme(-1)},
 		{names: "max", params: "value, values...", summary: "The greatest value, as for min.",
-			example: "max(10, 9)", result: "10", bind: givesAnOperand, operation: takingNull(extreme(1))},
+			example: "max(10, 9)", result: "10", bind: bindExtreme(1)},
 		{names: "modulo", params: "dividend, divisor", summary: "The remainder of two ints, with the dividend's sign. A divisor of 0 fails.",
-			example: "modulo(-7, 3)", result: "-1", gives: kindInt, operation: takingNull(modulo)},
+			example: "modulo(-7, 3)", result: "-1", bind: bindModulo},
 		realFunction("sin", "The sine of radians.", "0", "0.0", math.Sin),
 		realFunction("cos", "The cosine of radians.", "0", "1.0", math.Cos),
 		realFunction("tan", "The tangent of radians.", "0", "0.0", math.Tan),
@@ -40,7 +40,7 @@ func realFunction(name, summary, argument, result string, f func(float64) float6
 			if len(args) > 1 {
 				return m.fail(args[1], oneTooMany)
 			}
-			v := toDouble(m, args[0])
+			v := m.operand(args[0])
 			if v.is(kindFault) {
 				return v
 			}
@@ -62,18 +62,33 @@ func (m *machine) operands(args []value) []value {
 	return args
 }
 
-func givesAnOperand(k call) *mistake {
-	first := k.args[0].shape
-	k.shape = first.item()
-	if first.kinds != kindList {
-		k.shape = k.shape.or(k.anyArgument())
+// operand returns a double, or why there is none.
+func (m *machine) operand(v value) value {
+	if m.isBlank(v) {
+		return missing
 	}
-	return nil
+	return toDouble(m, v)
+}
+
+func bindExtreme(sign int) func(call) *mistake {
+	return func(k call) *mistake {
+		first := k.args[0].shape
+		k.shape = first.item()
+		if first.kinds != kindList {
+			k.shape = k.shape.or(k.anyArgument())
+		}
+		k.operation = takingNull(extreme(sign))
+		if k.c.plain {
+			k.operation = defaulting(looseExtreme(sign, k.hasColumn()))
+		}
+		k.chooses = true
+		return nil
+	}
 }
 
 func (m *machine) accumulate(total float64, operands []value, combine func(a, b float64) float64) value {
 	for _, v := range operands {
-		v = toDouble(m, v)
+		v = m.operand(v)
 		if v.is(kindFault) {
 			return v
 		}
@@ -92,7 +107,7 @@ func reducing(combine func(a, b float64) float64) applyFunc {
 		if len(operands) == 0 {
 			return m.fail(m.toText(args[0]), noItems)
 		}
-		first := toDouble(m, operands[0])
+		first := m.operand(operands[0])
 		if first.is(kindFault) {
 			return first
 		}
@@ -131,17 +146,32 @@ func extreme(sign int) applyFunc {
 	}
 }
 
-func modulo(m *machine, args []value) value {
-	dividend, divisor := toInt(m, args[0]), toInt(m, args[1])
-	switch {
-	case len(args) > 2:
-		return m.fail(args[2], oneTooMany)
-	case dividend.is(kindFault):
-		return dividend
-	case divisor.is(kindFault):
-		return divisor
-	case divisor.bits == 0:
-		return m.fail(args[1], "cannot be a divisor")
+// bindModulo takes longs outside a converter, since a column's whole numbers are longs.
+func bindModulo(k call) *mistake {
+	toWhole, gives := toInt, kindInt
+	if k.c.plain {
+		toWhole = toLong
 	}
-	return wholeOf(kindInt, dividend.whole()%divisor.whole())
+	if k.c.plain && k.args[1].shape.kinds != kindInt {
+		gives = kindLong
+	}
+	k.shape.kinds = gives
+	k.operation = takingNull(func(m *machine, args []value) value {
+		if m.isBlank(args[0]) || m.isBlank(args[1]) {
+			return missing
+		}
+		dividend, divisor := toWhole(m, args[0]), toWhole(m, args[1])
+		switch {
+		case len(args) > 2:
+			return m.fail(args[2], oneTooMany)
+		case dividend.is(kindFault):
+			return dividend
+		case divisor.is(kindFault):
+			return divisor
+		case divisor.bits == 0:
+			return m.fail(args[1], "cannot be a divisor")
+		}
+		return wholeOf(gives, dividend.whole()%divisor.whole())
+	})
+	return nil
 }

@@ -2,6 +2,7 @@ package expr
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"unicode"
 	"unicode/utf16"
@@ -44,7 +45,7 @@ func stringFunctions() []definition {
 		{names: "capitalize", params: "text", summary: "Raises the first character.",
 			example: "capitalize('north sea')", result: "North sea", operation: passingNull(capitalize)},
 		{names: "substring substr", params: "text, from, to", summary: "The UTF-16 units from one index, counted from 0, up to another. Out of range fails.",
-			example: "substring('harbour', 1, 4)", result: "arb", operation: passingNull(substring)},
+			example: "substring('harbour', 1, 4)", result: "arb", takesText: firstArgument, operation: passingNull(substring)},
 		{names: "concatenate concat", params: "values...", summary: "Joins the values as text. Null becomes the word null.",
 			example: "concatenate('A', 1)", result: "A1", operation: takingNull(concatenate)},
 		{names: "mkstring", params: "separator, values...", summary: "Joins the values with a separator between them.",
@@ -52,14 +53,14 @@ func stringFunctions() []definition {
 		{names: "toString", params: "value", summary: "The value as Java prints it.",
 			example: "toString(list(1, 2))", result: "[1, 2]", operation: passingNull(toString)},
 		{names: "printf", params: "format, values...", summary: "Formats as Java's String.format does.",
-			example: "printf('%05d %.1f', 42, 2.25)", result: "00042 2.3", operation: takingNull(printf), bind: bindPrintf},
+			example: "printf('%05d %.1f', 42, 2.25)", result: "00042 2.3", takesText: firstArgument, ownsArguments: true, operation: takingNull(printf), bind: bindPrintf},
 	}
 	for i := range definitions {
-		definitions[i].gives = kindText
+		definitions[i].gives, definitions[i].takesText = kindText, cmp.Or(definitions[i].takesText, everyArgument)
 	}
 	return append(definitions, definition{names: "length strlen stringLength", params: "text",
 		summary: "The number of UTF-16 units, as an int. Null gives 0.", example: "length('naïve')", result: "5",
-		gives: kindInt, operation: takingNull(length)})
+		gives: kindInt, takesText: everyArgument, operation: takingNull(length)})
 }
 
 func toString(m *machine, args []value) value { return m.toText(args[0]) }
@@ -248,7 +249,7 @@ func skipUnits(text []byte, units int) (offset int, split bool) {
 
 func substring(m *machine, args []value) value {
 	for _, index := range args[1:3] {
-		if index.kind != kindInt {
+		if !m.isIndex(index) {
 			return m.fail(index, notInt)
 		}
 	}

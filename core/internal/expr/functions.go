@@ -38,6 +38,10 @@ type definition struct {
 
 	gives  kind
 	impure bool // it is not evaluated at compile time
+	// takesText has the arguments for which a column gives its own characters.
+	takesText textArguments
+	// ownsArguments leaves it to bind to call asTyped or asWritten for each.
+	ownsArguments bool
 	operation
 	// bind, if set, completes the operation and the shape for one call.
 	bind func(call) *mistake
@@ -61,6 +65,9 @@ func unary(f unaryFunc) operation       { return operation{unary: f} }
 func strictUnary(f unaryFunc) operation { return operation{unary: f, onNull: nullFails} }
 func passingNull(f applyFunc) operation { return operation{apply: f} }
 func takingNull(f applyFunc) operation  { return operation{apply: f, onNull: nullIsTaken} }
+func defaulting(f applyFunc) operation {
+	return operation{apply: f, onNull: nullIsTaken, defaults: true}
+}
 
 type family struct {
 	name        string

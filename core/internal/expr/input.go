@@ -22,28 +22,43 @@ func (c *compiler) column(number int) *step {
 		field = c.env.Schema[number-1]
 	}
 	c.needs.Whole, c.needs.Columns = c.needs.Whole || number == 0, max(c.needs.Columns, number)
+	cells := c.env.cells(number)
+	if cells != nil {
+		field = cells.Typed.Field
+	}
 	in := input{number: number, strict: !c.plain, buffer: c.m.addBuffer(number)}
-	s := &step{name: "$" + strconv.Itoa(number), column: number, shape: shape{kinds: kindOfType(field.Type, field.Unit)}}
+	s := &step{name: "$" + strconv.Itoa(number), column: number, idle: c.plain && number > 0, load: in.load}
+	s.shape.kinds = c.m.kindOfType(field.Type, field.Unit)
+	if c.plain && (field.Unit == table.Micros || field.Unit == table.Nanos) {
+		s.shape.unit = field.Unit
+	}
 	if s.shape.kinds&kindContainer != 0 {
-		s.shape.items, s.shape.depth = kindOfType(field.Item, field.Unit), 1
+		s.shape.items, s.shape.depth = c.m.kindOfType(field.Item, field.Unit), 1
 		if field.Type == table.Map {
-			s.shape.keys = kindOfType(field.Key, field.Unit)
+			s.shape.keys = c.m.kindOfType(field.Key, field.Unit)
 		}
 		c.m.addBuffer(number) // for the keys
 	}
-	s.load = in.load
+	if cells != nil {
+		s.load = cells.loader(in.buffer, c.m.addBuffer(number))
+	}
 	c.columns[number] = s
 	return c.add(s)
 }
 
-func kindOfType(t table.Type, unit table.Unit) kind {
-	if t == table.Instant && unit == table.Unitless {
+func (m *machine) kindOfType(t table.Type, unit table.Unit) kind {
+	switch {
+	case t == table.Instant && unit == table.Unitless:
 		return kindLong
+	case !m.plain && (t == table.Date || t == table.LocalDateTime):
+		return kindDate
+	case !m.plain && t == table.LocalTime:
+		return kindText
 	}
 	return [...]kind{
 		table.Text: kindText, table.Bool: kindBool, table.Int32: kindInt, table.Int64: kindLong,
-		table.Float32: kindFloat, table.Float64: kindDouble, table.Date: kindDate, table.Instant: kindDate,
-		table.LocalDateTime: kindDate, table.LocalTime: kindText, table.Bytes: kindBytes,
+		table.Float32: kindFloat, table.Float64: kindDouble, table.Date: kindDay, table.Instant: kindDate,
+		table.LocalDateTime: kindWall, table.LocalTime: kindClock, table.Bytes: kindBytes,
 		table.Geometry: kindGeometry, table.List: kindList, table.Map: kindMap,
 	}[t]
 }
@@ -112,13 +127,13 @@ func (m *machine) cell(column *table.Column, row int, buffer uint32) value {
 	if column.IsNull(row) {
 		return value{}
 	}
-	switch k := kindOfType(column.Type, column.Unit); {
-	case column.Type == table.LocalTime:
+	switch k := m.kindOfType(column.Type, column.Unit); {
+	case column.Type == table.LocalTime && k == kindText:
 		return m.made(kindText, column.AppendCell(m.text, row))
 	case column.Type == table.Date:
-		return wholeOf(kindDate, column.Ints[row]*millisPerDay)
-	case k == kindDate:
-		return dateOfTicks(column.Ints[row], column.Unit.PerSecond())
+		return wholeOf(k, column.Ints[row]*millisPerDay)
+	case k&(kindTime|kindClock) != 0:
+		return timeOfTicks(k, column.Ints[row], column.Unit.PerSecond())
 	case k&(kindBool|kindWhole) != 0:
 		return wholeOf(k, column.Ints[row])
 	case k&kindReal != 0:
@@ -143,14 +158,17 @@ func (m *machine) cell(column *table.Column, row int, buffer uint32) value {
 	}
 }
 
-func dateOfTicks(ticks, perSecond int64) value {
+func timeOfTicks(k kind, ticks, perSecond int64) value {
 	if perSecond <= 1000 {
-		return wholeOf(kindDate, ticks*(1000/perSecond))
+		return wholeOf(k, ticks*(1000/perSecond))
 	}
 	perMilli := perSecond / 1000
-	millis, rest := ticks/perMilli, ticks%perMilli
-	if rest < 0 {
-		millis, rest = millis-1, rest+perMilli
-	}
-	return value{kindDate, uint32(rest * (nanosPerMilli / perMilli)), uint64(millis)}
+	millis, rest := table.FloorDiv(ticks, perMilli)
+	return value{k, uint32(rest * (nanosPerMilli / perMilli)), uint64(millis)}
+}
+
+// ticks is the reverse of timeOfTicks, for Millis, Micros or Nanos.
+func (v value) ticks(unit table.Unit) int64 {
+	perMilli := unit.PerSecond() / 1000
+	return v.whole()*perMilli + int64(v.extra)/(nanosPerMilli/perMilli)
 }

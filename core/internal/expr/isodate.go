@@ -43,8 +43,20 @@ func (f *isoForm) isSmart() bool { return f.clock > isoClock }
 // moment is the fields of a date as they were written.
 type moment struct{ year, month, day, hour, minute, second, nanos, offset int }
 
-// parse returns milliseconds since 1970.
-func (f *isoForm) parse(text []byte) (int64, bool) {
+// kinds returns the kinds of time that the form can hold.
+func (f *isoForm) kinds() kind {
+	switch {
+	case f.clock == noClock:
+		return kindDay
+	case f.offset == noOffset:
+		return kindWall
+	case f.offset == requiredOffset:
+		return kindDate
+	}
+	return kindDate | kindWall
+}
+
+func (f *isoForm) parse(text []byte) (value, bool) {
 	var t moment
 	s := dateScanner{text: text}
 	if !f.basic && f.clock != noClock && t.readUsual(text) {
@@ -54,8 +66,10 @@ func (f *isoForm) parse(text []byte) (int64, bool) {
 		s.date(&t, f.basic)
 		s.clock(&t, f.clock)
 	}
+	k := kindDate
 	switch {
 	case f.offset == noOffset, s.at == len(text) && f.offset != requiredOffset:
+		k = kindWall
 	case s.letter('z'):
 		s.region(f.region)
 	case f.offset != onlyZ:
@@ -63,12 +77,13 @@ func (f *isoForm) parse(text []byte) (int64, bool) {
 		s.region(f.region)
 	}
 	if s.bad || s.at != len(text) {
-		return 0, false
+		return value{}, false
 	}
 	if f.clock == noClock {
-		t.offset = 0
+		t.offset, k = 0, kindDay
 	}
-	return t.resolve(f.isSmart())
+	millis, ok := t.resolve(f.isSmart())
+	return wholeOf(k, millis), ok
 }
 
 // readUsual reads yyyy-MM-ddTHH:mm:ss, unless a further digit follows.

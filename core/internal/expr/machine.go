@@ -1,7 +1,13 @@
 package expr
 
 import (
+	"cmp"
+	"time"
+
 	"github.com/paulmach/orb"
+
+	"rowmill/core/internal/table/javatime"
+	"rowmill/core/internal/table/parse"
 )
 
 // What expressions may make for one row, in bytes. The limit is by row so that
@@ -18,6 +24,12 @@ const (
 // machine holds what values refer to. Its arenas only grow during a Batch, so
 // a slice of one stays valid while more is appended.
 type machine struct {
+	// plain is set outside a GeoMesa converter. A time may then have no zone,
+	// and what GeoMesa would let fail or be null on every row is a mistake.
+	plain       bool
+	conventions parse.Conventions
+	zone        javatime.Zone
+
 	text       []byte   // buffer 0
 	buffers    [][]byte // the input's, from 1
 	columns    []int    // for each buffer, its input column from 1, or 0
@@ -26,6 +38,7 @@ type machine struct {
 	geometries []orb.Geometry
 	faults     []fault
 	scratch    []byte
+	tick       [1]int64 // for writeTime
 	// lastSet is the characters last stripped, kept to save converting them.
 	lastSet string
 
@@ -46,8 +59,17 @@ type fault struct {
 	step    string
 }
 
-func newMachine() *machine {
-	return &machine{buffers: [][]byte{nil}, columns: []int{0}, room: []int{roomForConstants}}
+func newMachine(plain bool, conventions parse.Conventions) *machine {
+	return &machine{
+		plain: plain, conventions: conventions, zone: javatime.Zone{Location: cmp.Or(conventions.Zone, time.UTC)},
+		buffers: [][]byte{nil}, columns: []int{0}, room: []int{roomForConstants},
+	}
+}
+
+// isIndex reports whether a value is an int or, since whole numbers in a column
+// are longs, a long of that size outside a converter.
+func (m *machine) isIndex(v value) bool {
+	return v.kind == kindInt || m.plain && v.kind == kindLong && v.whole() == int64(int32(v.whole()))
 }
 
 func (m *machine) addBuffer(column int) uint32 {

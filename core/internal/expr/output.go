@@ -20,8 +20,18 @@ type output struct {
 }
 
 func (c *compiler) newOutput(f *field) output {
-	s := f.step.shape
-	o := output{field: table.Field{Type: typeOfKinds(s.kinds)}, step: f.step}
+	o := output{step: f.step}
+	if c.env.AsText && f.step.column == 0 {
+		o.step = c.asWritten(f.step)
+	}
+	s := o.step.shape
+	if c.plain && !c.env.AsText && s.kinds&kindDouble != 0 && s.kinds&^kindNumber == 0 {
+		s.kinds = kindDouble // as for max of whole numbers and decimals
+	}
+	o.field = table.Field{Type: typeOfKinds(s.kinds)}
+	if o.field.Type != table.Text && s.kinds&(kindDate|kindWall|kindClock) != 0 {
+		o.field.Unit = s.unit
+	}
 	if s.kinds == kindList || s.kinds == kindMap {
 		o.field.Item, o.field.Separator = typeOfKinds(s.items&^kindContainer), ","
 		if s.items&kindContainer != 0 {
@@ -56,6 +66,12 @@ func typeOfKinds(kinds kind) table.Type {
 		return table.Float64
 	case kindDate:
 		return table.Instant
+	case kindWall, kindWall | kindDay:
+		return table.LocalDateTime
+	case kindDay:
+		return table.Date
+	case kindClock:
+		return table.LocalTime
 	case kindBytes:
 		return table.Bytes
 	case kindPoint, kindGeometry, kindSpatial:
@@ -66,6 +82,32 @@ func typeOfKinds(kinds kind) table.Type {
 		return table.Map
 	}
 	return table.Text
+}
+
+// stored returns a value as the Ints of a column hold it.
+func (v value) stored(field table.Field) int64 {
+	switch {
+	case field.Type == table.Date:
+		return v.whole() / millisPerDay
+	case field.Unit != table.Millis:
+		return v.ticks(field.Unit)
+	}
+	return v.whole()
+}
+
+// typeCheck rejects a row on which a word among numbers or times has come
+// through to a column of their type, or to the items of one.
+func (o *output) typeCheck(f *field) check {
+	isText := func(v value) bool { return v.kind == kindText }
+	c := check{of: f, remedy: "correct the value, or make it null with --null"}
+	c.reason, c.holds = "is not of the type "+o.field.Type.String(), func(_ *machine, v value) bool { return !isText(v) }
+	if o.field.Type == table.List && o.field.Item != table.Text {
+		c.reason = "has an item that is not of the type " + o.field.Item.String()
+		c.holds = func(m *machine, v value) bool {
+			return v.kind != kindList || !slices.ContainsFunc(m.contents(v), isText)
+		}
+	}
+	return c
 }
 
 func (o *output) begin(b *table.Batch) {
@@ -144,13 +186,13 @@ func (b *builder) build(m *machine, values []value) {
 	case table.Float32, table.Float64:
 		floats := resize(b.Floats, len(values))
 		for row, v := range values {
-			floats[row] = v.real()
+			floats[row] = v.number()
 		}
 		b.Floats = floats
 	default:
 		ints := resize(b.Ints, len(values))
 		for row, v := range values {
-			ints[row] = v.whole()
+			ints[row] = v.stored(b.Field)
 		}
 		b.Ints = ints
 	}
@@ -181,7 +223,7 @@ func (b *builder) buildTexts(m *machine, values []value) {
 		spans[row] = table.Span{Start: start, End: uint32(len(m.text))}
 	}
 	b.Spans, b.Data = spans, slices.Clip(m.buffer(buffer))
-	if b.isMixed() {
+	if b.isMixed() && b.kinds&(kindBool|kindNumber) != 0 {
 		b.Literal = resize(b.Literal, len(values))
 		for row, v := range values {
 			b.Literal[row] = v.is(kindBool|kindWhole) || v.is(kindReal) && math.Abs(v.real()) <= math.MaxFloat64

@@ -17,7 +17,7 @@ type Predicate struct {
 
 // CompilePredicate compiles a condition, which was written at src.
 func CompilePredicate(text string, src recipe.Source, env Env) (*Predicate, error) {
-	c := newCompiler(env)
+	c := newCompiler(env, false)
 	f := &field{Derived: recipe.Derived{Expression: text, Source: src}}
 	if err := c.parse(f, (*parser).predicate); err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (p *parser) term() *node {
 	rule, count := (*parser).predicate, 0
 	switch operator := typedComparison(n.word); {
 	case operator != "":
-		n.function, rule, count = comparison(operator, p.filter), (*parser).expression, 2
+		n.function, rule, count = p.comparing(operator, strings.HasPrefix(n.word, "str")), (*parser).expression, 2
 	case n.word == "!", n.word == "not":
 		n.function, count = negation(), 1
 	case n.word == "and", n.word == "or":
@@ -100,13 +100,30 @@ func (p *parser) comparison() *node {
 	for _, operator := range []string{"==", "!=", "<=", ">=", "<", ">"} {
 		if p.take(operator) {
 			args := []*node{left, p.expression()}
-			return &node{form: formCall, at: at, word: operator, function: comparison(operator, p.filter), args: args}
+			return &node{form: formCall, at: at, word: operator, function: p.comparing(operator, false), args: args}
 		}
 	}
 	if !p.filter {
 		return p.unexpected("a comparison")
 	}
-	return &node{form: formCall, at: left.at, word: "the condition", function: castNamed("boolean"), args: []*node{left}}
+	return &node{form: formCall, at: left.at, word: "the condition", function: condition(), args: []*node{left}}
+}
+
+func (p *parser) comparing(operator string, byText bool) *definition {
+	if p.filter {
+		return looseComparison(operator, byText)
+	}
+	return comparison(operator)
+}
+
+// condition makes a filter of a plain value.
+func condition() *definition {
+	return &definition{gives: kindBool, operation: takingNull(func(m *machine, args []value) value {
+		if m.isBlank(args[0]) {
+			return missing
+		}
+		return toBoolean(m, args[0])
+	})}
 }
 
 // typedComparison returns the operator that a name such as intLTEq stands for.
@@ -123,16 +140,19 @@ func typedComparison(name string) string {
 }
 
 // junction is || if true decides it, and && if false does. What follows the
-// deciding term does not count, even if it fails.
+// deciding term does not count, even if it fails. A missing term decides nothing.
 func junction(decides bool) *definition {
 	return &definition{gives: kindBool, impure: true, operation: operation{onNull: nullIsTaken, catches: true,
 		apply: func(_ *machine, terms []value) value {
+			result := boolOf(!decides)
 			for _, term := range terms {
-				if term != boolOf(!decides) {
+				if term == missing {
+					result = missing
+				} else if term != boolOf(!decides) {
 					return term
 				}
 			}
-			return boolOf(!decides)
+			return result
 		}}}
 }
 

@@ -123,17 +123,47 @@ func (s specifier) isSupported() bool {
 const unsupportedFormat = "has %h, %a or an unknown %t, which are not supported"
 
 // bindPrintf refuses at once a constant format that Java would take and we
-// cannot. One that Java refuses fails its rows, as in GeoMesa.
+// cannot. One that Java refuses fails its rows, as in GeoMesa. A column gives
+// its own characters, unless a specifier wants a number or a time of it.
 func bindPrintf(k call) *mistake {
 	format, _ := k.text(0, "")
+	var place argumentPlace
+	wantsType := map[int]bool{}
 	for _, rest, found := bytes.Cut([]byte(format), []byte("%")); found; _, rest, found = bytes.Cut(rest, []byte("%")) {
 		var s specifier
 		var ok bool
 		if s, rest, ok = readSpecifier(rest); ok && !s.isSupported() {
 			return k.mistake(0, format, "", "%q %s", format, unsupportedFormat)
 		}
+		if ok && s.takesValue() && place.advance(s) > 0 && s.conversion != 's' {
+			wantsType[place.last] = true
+		}
+	}
+	for i := 1; i < len(k.args); i++ {
+		if wantsType[i] || format == "" && k.c.env.cells(k.args[i].column) == nil {
+			k.c.asTyped(k.args[i])
+		} else {
+			k.args[i] = k.c.asWritten(k.args[i])
+		}
 	}
 	return nil
+}
+
+func (s specifier) takesValue() bool { return s.conversion != '%' && s.conversion != 'n' }
+
+// argumentPlace follows which argument the specifiers of a format take.
+type argumentPlace struct{ next, last int }
+
+func (p *argumentPlace) advance(s specifier) int {
+	switch {
+	case s.has(flagPrevious):
+	case s.index > 0:
+		p.last = s.index
+	default:
+		p.next++
+		p.last = p.next
+	}
+	return p.last
 }
 
 func printf(m *machine, args []value) value {
@@ -141,7 +171,7 @@ func printf(m *machine, args []value) value {
 		return m.fail(args[0], "is not a format")
 	}
 	format := m.bytes(m.toText(args[0]))
-	start, next, last := len(m.text), 0, 0
+	start, place := len(m.text), argumentPlace{}
 	for !m.full() {
 		literal, rest, found := bytes.Cut(format, []byte("%"))
 		m.text = append(m.text, literal...)
@@ -157,19 +187,18 @@ func printf(m *machine, args []value) value {
 			return m.fail(args[0], unsupportedFormat)
 		}
 		var v value
-		if s.conversion != '%' && s.conversion != 'n' {
-			switch {
-			case s.has(flagPrevious):
-			case s.index > 0:
-				last = s.index
-			default:
-				next++
-				last = next
-			}
+		if s.takesValue() {
+			last := place.advance(s)
 			if last == 0 || last >= len(args) {
 				return m.fail(args[0], "has more specifiers than there are values")
 			}
 			v = args[last]
+			if m.plain && v.isNull() && s.conversion != 's' && s.conversion != 'b' {
+				return missing
+			}
+			if m.plain && v.is(kindWhole) && s.conversion >= 'e' && s.conversion <= 'g' {
+				v = toDouble(m, v)
+			}
 		}
 		if room := m.limit - m.size(); s.width > room || s.precision > room && v.is(kindReal) && s.conversion != 's' {
 			m.limit = -1
@@ -194,7 +223,7 @@ func (m *machine) format(s specifier, v value) bool {
 		general = true
 	case s.conversion == 'c' && v.kind == kindInt && v.bits <= utf8.MaxRune:
 		m.text = utf8.AppendRune(m.text, rune(v.bits))
-	case s.conversion == 't' && v.is(kindDate|kindLong):
+	case s.conversion == 't' && v.is(kindTime|kindLong):
 		m.text = appendDateField(m.text, s.field, v.whole())
 	case s.conversion == 'd' && v.is(kindWhole):
 		m.formatDecimal(s, v.whole())

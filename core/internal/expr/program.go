@@ -1,11 +1,13 @@
 package expr
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"rowmill/core/internal/table"
+	"rowmill/core/internal/table/parse"
 	"rowmill/core/recipe"
 )
 
@@ -17,6 +19,20 @@ type Env struct {
 	InputPath string
 	// Now is what now() gives for every row.
 	Now time.Time
+
+	// The rest is for computed columns and the filter.
+
+	// Cells has, by column of Schema, its types. It is nil or short where the
+	// Batch's column is all there is.
+	Cells []*Cells
+	// Renames gives columns the names that they have in the result.
+	Renames map[string]string
+	// Conventions say how a quoted number or date is read. The Zone makes an
+	// instant of a time that has none, where one is needed; nil is UTC.
+	Conventions parse.Conventions
+	// AsText says that the result has no types, so that a column such as
+	// max($a, $b) has the chosen cell's own characters.
+	AsText bool
 }
 
 // Needs says which parts of a Batch the expressions read.
@@ -34,12 +50,13 @@ type Program struct {
 	checks  []check
 	outputs []output
 	columns []table.Column
+	reads   []int
 }
 
 // CompileConverter compiles a converter that has no Branches. Its Program
 // gives the Outputs.
 func CompileConverter(converter *recipe.Converter, env Env) (*Program, error) {
-	c := newCompiler(env)
+	c := newCompiler(env, false)
 	if err := c.loadCaches(converter.Caches); err != nil {
 		return nil, err
 	}
@@ -77,19 +94,19 @@ func CompileConverter(converter *recipe.Converter, env Env) (*Program, error) {
 // A $name is the last column computed before under that name, or else the
 // input's, or else one computed later. The filter comes after them all.
 func CompileColumns(computed []recipe.Derived, filter string, env Env) (*Program, error) {
-	c := newCompiler(env)
-	c.plain, c.byName = true, map[string]int{}
+	c := newCompiler(env, true)
 	p := &Program{outputs: make([]output, len(env.Schema))}
 	places := map[string]int{}
 	for i, column := range slices.Backward(env.Schema) {
-		c.byName[column.Name], places[column.Name] = i+1, i
+		places[column.Name] = i
 		p.outputs[i] = output{field: column, shared: i + 1}
 	}
 	fields, err := c.parseAll(computed, "compute")
 	if err != nil {
 		return nil, err
 	}
-	c.lookup = c.latestOf(fields)
+	c.names = newColumnNames(env, fields)
+	c.lookup = c.names.field
 	for _, f := range fields {
 		if err := c.require(f); err != nil {
 			return nil, err
@@ -97,7 +114,11 @@ func CompileColumns(computed []recipe.Derived, filter string, env Env) (*Program
 		if _, taken := places[f.Name]; !taken {
 			places[f.Name], p.outputs = len(p.outputs), append(p.outputs, output{})
 		}
-		p.outputs[places[f.Name]] = c.newOutput(f)
+		o := c.newOutput(f)
+		if o.shared == 0 && o.field.Type != table.Text {
+			p.checks = append(p.checks, o.typeCheck(f))
+		}
+		p.outputs[places[f.Name]] = o
 	}
 	if strings.TrimSpace(filter) != "" {
 		p.filter = &field{Derived: recipe.Derived{Expression: filter}, setting: "filter", index: len(fields)}
@@ -111,27 +132,23 @@ func CompileColumns(computed []recipe.Derived, filter string, env Env) (*Program
 	return p.finish(c), nil
 }
 
-// latestOf is the lookup of computed columns.
-func (c *compiler) latestOf(fields []*field) func(string, *field) *field {
-	versions := map[string][]int{}
-	for _, f := range fields {
-		versions[f.Name] = append(versions[f.Name], f.index)
-	}
-	return func(name string, from *field) *field {
-		indexes := versions[name]
-		if earlier, _ := slices.BinarySearch(indexes, from.index); earlier > 0 {
-			return fields[indexes[earlier-1]]
-		}
-		if len(indexes) == 0 || c.byName[name] > 0 {
-			return nil
-		}
-		return fields[indexes[0]]
-	}
-}
-
 func (p *Program) finish(c *compiler) *Program {
 	p.plan, p.fields, p.columns = newPlan(c), c.fields, make([]table.Column, len(p.outputs))
+	p.reads = slices.Sorted(maps.Keys(c.typeMatters))
 	return p
+}
+
+// Reads returns the input columns, from 0, whose types matter. The others need no Cells.
+func (p *Program) Reads() []int { return p.reads }
+
+// Origin returns the input column that an output is a copy of, or -1.
+func (p *Program) Origin(output int) int { return p.outputs[output].shared - 1 }
+
+// Open reports whether an output is text that holds times, some of which may
+// have no zone. Its type is to be inferred, as if it had been read.
+func (p *Program) Open(output int) bool {
+	o := &p.outputs[output]
+	return o.shared == 0 && o.field.Type == table.Text && o.builder.kinds&kindTime != 0
 }
 
 // Schema describes the columns that Run returns.

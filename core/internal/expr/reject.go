@@ -23,7 +23,7 @@ type strip struct {
 func (p *Program) judge(s strip) {
 	if p.filter != nil {
 		for row, v := range p.filter.step.out[:s.rows] {
-			if v == boolOf(false) {
+			if v == boolOf(false) || v == missing {
 				s.batch.Drop(s.first + row)
 			}
 		}
@@ -36,9 +36,9 @@ func (p *Program) judge(s strip) {
 		}
 		for _, f := range p.fields {
 			if f.slice != nil {
-				s.rejectFaults(f.slice, f.Name)
+				s.rejectFaults(f.slice, f)
 			}
-			s.rejectFaults(f.step, f.Name)
+			s.rejectFaults(f.step, f)
 		}
 	}
 	for _, c := range p.checks {
@@ -51,18 +51,18 @@ func tooLarge() *table.Problem {
 		roomPerRow>>10, roomPerInputByte)
 }
 
-func (s strip) rejectFaults(of *step, name string) {
+func (s strip) rejectFaults(of *step, in *field) {
 	for row, v := range of.out[:s.rows] {
-		if v.kind == kindFault {
-			s.reject(row, s.faults[v.bits], name, "correct the value, or give a fallback with try(value, fallback)")
+		if v.kind == kindFault && v != missing {
+			s.reject(row, s.faults[v.bits], in, "correct the value, or give a fallback with try(value, fallback)")
 		}
 	}
 }
 
-func (s strip) reject(row int, f fault, name, remedy string) {
+func (s strip) reject(row int, f fault, in *field, remedy string) {
 	s.batch.Reject(s.first+row, func() *table.Problem {
 		problem := s.explain(f)
-		problem.Field, problem.Remedy = name, remedy
+		problem.Field, problem.Setting, problem.Remedy = in.Name, in.setting, remedy
 		return problem
 	})
 }
@@ -98,7 +98,7 @@ type check struct {
 func (c check) run(s strip) {
 	for row, v := range c.of.step.out[:s.rows] {
 		if !c.holds(s.machine, v) {
-			s.reject(row, fault{subject: v, reason: c.reason}, c.of.Name, c.remedy)
+			s.reject(row, fault{subject: v, reason: c.reason}, c.of, c.remedy)
 		}
 	}
 }

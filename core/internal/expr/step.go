@@ -13,15 +13,20 @@ const (
 
 // operation is how a function computes. It has unary or apply.
 type operation struct {
-	onNull  nullRule
-	main    int  // the argument that onNull is about
-	catches bool // apply sees failed arguments, which otherwise fail the call
+	onNull   nullRule
+	main     int  // the argument that onNull is about
+	catches  bool // apply sees failed arguments, which otherwise fail the call
+	defaults bool // it sees a missing argument as null
+	chooses  bool // it gives one of its arguments
 	// unary reads only the first argument, and makes little or nothing.
 	unary func(m *machine, v value) value
 	apply func(m *machine, args []value) value
 	// vector, if set, does a whole strip. It leaves odd rows to step.eval.
 	vector func(m *machine, s *step, rows int)
 }
+
+// loadFunc fills out from the rows of a Batch that begin at first.
+type loadFunc = func(m *machine, out []value, b *table.Batch, first int)
 
 // step is a vector of values, and the way to fill it.
 type step struct {
@@ -33,9 +38,10 @@ type step struct {
 	row   []value // the arguments of the row at hand
 
 	constant bool // out never changes
-	// load, if set, fills out from the rows of a Batch that begin at first.
-	load   func(m *machine, out []value, b *table.Batch, first int)
-	column int // from 1, if the step is an input column
+	load     loadFunc
+	column   int   // from 1, if the step is an input column
+	idle     bool  // nothing uses the column's values so far
+	written  *step // see compiler.asWritten
 }
 
 func (s *step) run(m *machine, rows int) {
@@ -65,7 +71,10 @@ func (s *step) eval(m *machine, row int) value {
 	for i, arg := range s.args {
 		v := arg.out[row]
 		if v.kind == kindFault && !s.catches {
-			return v
+			if v != missing || !s.defaults {
+				return v
+			}
+			v = value{}
 		}
 		args[i] = v
 	}
@@ -103,7 +112,7 @@ func newPlan(c *compiler) plan {
 	for _, s := range c.steps {
 		first := s.out[0]
 		s.out = make([]value, p.strip)
-		if !s.constant {
+		if !s.constant && !s.idle {
 			p.steps = append(p.steps, s)
 			continue
 		}

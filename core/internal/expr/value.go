@@ -21,6 +21,9 @@ const (
 	kindFloat                     // a float64 that fits 32 bits
 	kindDouble                    // a float64
 	kindDate                      // milliseconds since 1970
+	kindWall                      // milliseconds since 1970 on a clock whose zone is not known
+	kindDay                       // as kindWall, at midnight
+	kindClock                     // milliseconds since midnight
 	kindPoint                     // an index of machine.points
 	kindGeometry                  // an index of machine.geometries
 	kindList                      // a span of machine.items
@@ -31,6 +34,8 @@ const (
 	kindWhole     = kindInt | kindLong
 	kindReal      = kindFloat | kindDouble
 	kindNumber    = kindWhole | kindReal
+	kindTime      = kindDate | kindWall | kindDay
+	kindScalar    = kindBool | kindNumber | kindTime | kindClock
 	kindSpatial   = kindPoint | kindGeometry
 	kindContainer = kindList | kindMap
 )
@@ -84,19 +89,21 @@ type shape struct {
 	items kind // of items and map values, at any depth
 	keys  kind // of map keys, at any depth
 	depth int  // of lists and maps within each other
+	// unit is the finest that its times need, from Millis on.
+	unit table.Unit
 }
 
 func (s shape) or(o shape) shape {
-	return shape{s.kinds | o.kinds, s.items | o.items, s.keys | o.keys, max(s.depth, o.depth)}
+	return shape{s.kinds | o.kinds, s.items | o.items, s.keys | o.keys, max(s.depth, o.depth), max(s.unit, o.unit)}
 }
 
 // listed is the shape of a list of such values.
-func (s shape) listed() shape { return shape{kindList, s.kinds | s.items, s.keys, s.depth + 1} }
+func (s shape) listed() shape { return shape{kindList, s.kinds | s.items, s.keys, s.depth + 1, s.unit} }
 
 // item is the shape of what such a list or map holds.
 func (s shape) item() shape {
 	if s.items&kindContainer == 0 {
-		return shape{kinds: s.items}
+		return shape{kinds: s.items, unit: s.unit}
 	}
-	return shape{s.items, s.items, s.keys, s.depth - 1}
+	return shape{s.items, s.items, s.keys, s.depth - 1, s.unit}
 }

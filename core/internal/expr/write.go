@@ -35,11 +35,11 @@ func (m *machine) write(v value, how *spelling) {
 		m.text = table.AppendFloat(m.text, v.real(), 32)
 	case kindDouble:
 		m.text = table.AppendFloat(m.text, v.real(), 64)
-	case kindDate:
-		if how == asJava {
+	case kindDate, kindWall, kindDay, kindClock:
+		if how == asJava && !m.plain {
 			m.text = time.UnixMilli(v.whole()).UTC().AppendFormat(m.text, "Mon Jan 02 15:04:05 UTC 2006")
 		} else {
-			m.text = table.AppendInstant(m.text, v.whole(), table.Millis)
+			m.writeTime(v)
 		}
 	case kindPoint:
 		m.text = geometry.AppendPoint(m.text, m.points[v.bits])
@@ -50,6 +50,19 @@ func (m *machine) write(v value, how *spelling) {
 	case kindMap:
 		m.writeItems(v, how, how.openMap, how.arrow, how.closeMap)
 	}
+}
+
+// writeTime appends a time as a cell prints it, with as many digits as it needs.
+func (m *machine) writeTime(v value) {
+	column := table.Column{Field: table.Field{Type: typeOfKinds(v.kind)}}
+	if v.extra%1000 != 0 {
+		column.Unit = table.Nanos
+	} else if v.extra != 0 {
+		column.Unit = table.Micros
+	}
+	m.tick[0] = v.stored(column.Field)
+	column.Ints = m.tick[:]
+	m.text = column.AppendCell(m.text, 0)
 }
 
 // writeItems puts afterEven after items 0, 2, 4..., which in a map are keys.

@@ -217,6 +217,11 @@ func (p *Pattern) HasZone() bool {
 	return uses(p.steps, false, func(s *step) bool { return s.field == offsetSeconds })
 }
 
+// MayHaveZone reports whether some text that matches has an offset or a zone.
+func (p *Pattern) MayHaveZone() bool {
+	return uses(p.steps, true, func(s *step) bool { return s.field == offsetSeconds })
+}
+
 // Unit returns the coarsest unit, from Millis on, that holds every match.
 func (p *Pattern) Unit() table.Unit {
 	finerThan := func(digits int) bool {
