@@ -39,8 +39,9 @@ func (k call) hasColumn() bool {
 	return slices.ContainsFunc(k.args, func(arg *step) bool { return arg.column > 0 })
 }
 
-// bindOperands looks at a quoted operand. One that is a mere word is compared
-// with the cell's characters, so that the column needs no type.
+// bindOperands looks at a quoted operand. A mere word is compared with the cell's
+// characters, so that the column needs no type. Any other is read once, as the
+// type of the other operand.
 func (k call) bindOperands(o operator) *mistake {
 	m := k.c.m
 	for i, arg := range k.args {
@@ -53,10 +54,15 @@ func (k call) bindOperands(o operator) *mistake {
 			k.args[1-i] = k.c.asWritten(other)
 			return nil
 		}
-		if like != 0 && like == other.shape.kinds && !o.equality {
-			if v := m.readLike(text, value{kind: like & -like}); v.is(kindFault) && v != missing {
-				return k.mistake(i, k.name, "", "%s", m.explain(m.faults[v.bits]).Message)
-			}
+		if like == 0 || like != other.shape.kinds {
+			continue
+		}
+		m.running = ""
+		switch v := m.readLike(text, value{kind: like & -like}); {
+		case !v.is(kindFault):
+			k.args[i] = k.c.constant(v)
+		case !o.equality && v != missing:
+			return k.mistake(i, k.name, "", "%s", m.explain(m.faults[v.bits]).Message)
 		}
 	}
 	k.c.asTyped(k.args[0])

@@ -5,6 +5,7 @@ import (
 
 	"rowmill/core/internal/table"
 	"rowmill/core/internal/table/javatime"
+	"rowmill/core/internal/table/parse"
 )
 
 const notDate = "is not a date"
@@ -66,7 +67,7 @@ func isoFunction(names, argument, result string, form *isoForm) definition {
 func (f *isoForm) reader(reason string) operation {
 	return unary(func(m *machine, v value) value {
 		if v.kind == kindText {
-			if t, ok := f.parse(m.bytes(v)); ok {
+			if t, ok := f.parse(&m.iso, m.bytes(v)); ok {
 				return m.timeRead(t)
 			}
 		}
@@ -77,7 +78,7 @@ func (f *isoForm) reader(reason string) operation {
 // readISODate reads a text that is an ISO date, with or without a time.
 func readISODate(m *machine, v value) value {
 	for _, form := range [...]*isoForm{isoDateTime, isoLocalDate} {
-		if t, ok := form.parse(m.bytes(v)); ok {
+		if t, ok := form.parse(&m.iso, m.bytes(v)); ok {
 			return m.timeRead(t)
 		}
 	}
@@ -111,7 +112,23 @@ func (m *machine) instant(t value) value {
 
 // readTime reads a text that is compared with a time, or with a time of day.
 func (m *machine) readTime(v value, clock bool) value {
-	return readISODate(m, v)
+	t, ok := parse.ReadMoment(trimControls(m.bytes(v)), m.conventions.DateOrder)
+	switch {
+	case clock && (!ok || t.HasDate):
+		return m.fail(v, "is not a time of day")
+	case !clock && (!ok || !t.HasDate):
+		return m.fail(v, "is not a date, or not one whose day and month can be told apart")
+	}
+	read := value{kind: kindWall, extra: uint32(t.Nano % nanosPerMilli)}
+	t.Nano -= int64(read.extra)
+	millis, _ := t.Ticks(table.Millis, nil)
+	read.bits = uint64(millis)
+	if clock {
+		read.kind = kindClock
+	} else if t.HasOffset {
+		read.kind = kindDate
+	}
+	return read
 }
 
 func (k call) datePattern() (*javatime.Pattern, string, *mistake) {

@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"encoding/binary"
 	"sync"
 
 	"rowmill/core/internal/table"
@@ -56,16 +55,26 @@ func (f *isoForm) kinds() kind {
 	return kindDate | kindWall
 }
 
-func (f *isoForm) parse(text []byte) (value, bool) {
+// parse leaves the usual spelling, with seconds and at most a Z, to the reader
+// of columns. The rest is where Java's forms differ from it and from each other.
+func (f *isoForm) parse(iso *parse.ISOReader, text []byte) (value, bool) {
+	if t, ok := iso.Read(text); ok && t.HasSeconds && text[10] == 'T' && !f.basic && f.clock != noClock {
+		millis := t.Days*millisPerDay + t.Nano/nanosPerMilli
+		switch last := text[len(text)-1]; {
+		case !t.HasOffset && f.offset != requiredOffset:
+			return wholeOf(kindWall, millis), true
+		case last == 'Z' && f.offset != noOffset:
+			return wholeOf(kindDate, millis), true
+		}
+	}
+	return f.parseAsJava(text)
+}
+
+func (f *isoForm) parseAsJava(text []byte) (value, bool) {
 	var t moment
 	s := dateScanner{text: text}
-	if !f.basic && f.clock != noClock && t.readUsual(text) {
-		s.at = len("2006-01-02T15:04:05")
-		t.nanos = s.fraction()
-	} else {
-		s.date(&t, f.basic)
-		s.clock(&t, f.clock)
-	}
+	s.date(&t, f.basic)
+	s.clock(&t, f.clock)
 	k := kindDate
 	switch {
 	case f.offset == noOffset, s.at == len(text) && f.offset != requiredOffset:
@@ -84,27 +93,6 @@ func (f *isoForm) parse(text []byte) (value, bool) {
 	}
 	millis, ok := t.resolve(f.isSmart())
 	return wholeOf(k, millis), ok
-}
-
-// readUsual reads yyyy-MM-ddTHH:mm:ss, unless a further digit follows.
-func (t *moment) readUsual(text []byte) bool {
-	if len(text) < 19 || len(text) > 19 && isDigit(text[19]) {
-		return false
-	}
-	// XOR with a template leaves digits as their values, and separators as 0.
-	date := binary.LittleEndian.Uint64(text) ^ 0x2D_3030_2D_30303030
-	middle := binary.LittleEndian.Uint64(text[8:]) ^ 0x3030_3A_3030_54_3030
-	clock := binary.LittleEndian.Uint64(text[11:]) ^ 0x3030_3A_3030_3A_3030
-	const aboveNine, high = 0x7676767676767676, 0x8080808080808080
-	if (date|middle|clock|(date+aboveNine)|(middle+aboveNine)|(clock+aboveNine))&high != 0 ||
-		date&0xFF0000FF00000000|middle&0xFF0000|clock&0xFF0000FF0000 != 0 {
-		return false
-	}
-	// Each byte becomes the two-digit number that starts at it.
-	date, middle, clock = date*10+date>>8, middle*10+middle>>8, clock*10+clock>>8
-	t.year, t.month, t.day = int(date&0xFF)*100+int(date>>16&0xFF), int(date>>40&0xFF), int(middle&0xFF)
-	t.hour, t.minute, t.second = int(clock&0xFF), int(clock>>24&0xFF), int(clock>>48&0xFF)
-	return true
 }
 
 func (t *moment) resolve(smart bool) (int64, bool) {

@@ -29,6 +29,7 @@ type machine struct {
 	plain       bool
 	conventions parse.Conventions
 	zone        javatime.Zone
+	iso         parse.ISOReader
 
 	text       []byte   // buffer 0
 	buffers    [][]byte // the input's, from 1
