@@ -114,3 +114,10 @@ write("events.jsonl", "", (row) => {
   if (!int(5)) event.retries = int(9);
   return `${JSON.stringify(event)}\n`;
 });
+
+// A logger's file: text times, and twelve single-precision readings printed as doubles, in full.
+const channels = Array.from({ length: 12 }, (_, i) => 20 + i * 70);
+write("logger.csv", `time,${channels.map((_, i) => `ch${i + 1}`)}\n`, (row) => {
+  const time = new Date(Date.UTC(2025, 3, 1) + (row + 1) * 1000).toISOString().slice(0, 19).replace("T", " ");
+  return `${time},${channels.map((level) => Math.fround(level + random() * 10))}\n`;
+});

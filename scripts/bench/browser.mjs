@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { launchOptions } from "../chromium.mjs";
 import { serve } from "../serve.mjs";
+import { bundlesOf } from "./binary-peers.mjs";
 import { here, requirePeer } from "./setup.mjs";
 
 /** Opening and closing tabs keeps Chromium busy for about this long. */
@@ -18,8 +19,15 @@ function writeTestBed(folder, dist) {
   cpSync(join(dist, "lib"), join(folder, "lib"), { recursive: true });
   const duckdb = ["duckdb-eh.wasm", "duckdb-browser-eh.worker.js"];
   for (const name of duckdb) cpSync(requirePeer.resolve(`@duckdb/duckdb-wasm/dist/${name}`), join(folder, name));
-  for (const name of ["peer-worker.mjs", "sql.mjs"]) cpSync(join(here, name), join(folder, name));
-  const entryPoints = { udsv: "udsv", papaparse: "papaparse", duckdb: "@duckdb/duckdb-wasm" };
+  for (const name of ["peer-worker.mjs", "binary-peers.mjs", "sql.mjs"]) cpSync(join(here, name), join(folder, name));
+  cpSync(join(here, "node_modules/parquet-wasm/esm/parquet_wasm_bg.wasm"), join(folder, "parquet_wasm_bg.wasm"));
+  const named = ["udsv", "papaparse", "xlsx", "exceljs", "hyparquet", "hyparquet-compressors", "hyparquet-writer"];
+  const entryPoints = {
+    ...Object.fromEntries(named.map((name) => [name, name])),
+    duckdb: "@duckdb/duckdb-wasm",
+    arrow: "apache-arrow",
+    "parquet-wasm": "parquet-wasm/esm",
+  };
   requirePeer("esbuild").buildSync({ entryPoints, absWorkingDir: here, outdir: folder, bundle: true, format: "esm" });
 }
 
@@ -96,7 +104,11 @@ async function deleteStaged() {
 const previewed = (page) => page.locator(".workspace[aria-busy=false] table").first().waitFor({ state: "attached" });
 
 /** @type {(page: Page, task: Task) => Promise<void>} */
-const pickFiles = (page, task) => page.locator("input[type=file]").setInputFiles([task.path, ...task.configPaths]);
+const pickFiles = (page, task) =>
+  page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles([task.path, ...task.configPaths]);
 
 /**
  * Downloads the Blob that the page keeps as `result`.
@@ -262,6 +274,7 @@ export async function browserRunners(dist, scratch) {
   });
 
   const peers = ["I/O limit", "uDSV", "Papa Parse", "DuckDB-Wasm", "JSON.parse", "JSON.parse, Papa Parse"];
+  peers.push(...Object.keys(bundlesOf));
   return {
     /** @type {Record<string, Runner>} */
     runners: {

@@ -1,5 +1,6 @@
 // Reduces a file to a digest of its table, with parsers that we did not write: Papa Parse,
-// JSON.parse and Apache's TsFile reader. Digests are kept by the file's hash, so equal bytes are parsed once.
+// JSON.parse, pyarrow, calamine and Apache's TsFile reader.
+// Digests are kept by the file's hash, so equal bytes are parsed once.
 /** @import { Job, Reading } from "./types.ts" */
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -18,7 +19,7 @@ import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { command } from "../oracles/run.mjs";
-import { cache, requirePeer } from "./setup.mjs";
+import { cache, convertTable, requirePeer } from "./setup.mjs";
 
 const source = readFileSync(new URL(import.meta.url));
 const bytesOf = /** @param {string} path */ (path) => createReadStream(path, { highWaterMark: 1 << 20 });
@@ -38,9 +39,9 @@ export function memoPath(key) {
  * @param {Job} job
  * @returns {Promise<string>}
  */
-export async function digest(path, reading, { input, to, typed = false, site }) {
+export async function digest(path, reading, { input, to, typed = false, unordered = false, site }) {
   // A TsFile orders its rows by device and time.
-  const ordered = to !== "tsfile" && !input.endsWith(".tsfile");
+  const ordered = !unordered && to !== "tsfile" && !input.endsWith(".tsfile");
   const parse = async () => {
     const table = typed ? new TypedDigest(ordered) : new TextDigest();
     await readRows(path, reading, site, table);
@@ -83,6 +84,12 @@ function hashText(hash, text) {
   return mix(hash, text.length);
 }
 
+/** A time counts as its milliseconds, in UTC unless it says otherwise. @param {string} text */
+function numberOf(text) {
+  if (text[4] !== "-" || text[13] !== ":") return Number(text);
+  return Date.parse(text.replace(" ", "T") + (text.endsWith("Z") ? "" : "Z"));
+}
+
 /** @type {(hash: number, text: string) => number} */
 function hashValue(hash, text) {
   if (text.startsWith("POINT ("))
@@ -90,8 +97,8 @@ function hashValue(hash, text) {
       .slice(7, -1)
       .split(" ")
       .reduce((sum, part) => hashValue(sum, part), hash);
-  const value = text.charCodeAt(0) <= 57 ? Number(text) : Number.NaN;
-  if (Number.isNaN(value)) return hashText(hash, text);
+  const value = text.charCodeAt(0) <= 57 ? numberOf(text) : Number.NaN;
+  if (Number.isNaN(value)) return hashText(hash, /^(true|false)$/i.test(text) ? text.toLowerCase() : text);
   number[0] = value;
   return mix(mix(hash, numberHalves[0] ?? 0), numberHalves[1] ?? 0);
 }
@@ -152,6 +159,11 @@ async function readRows(path, { format = "csv", encoding, gzip, delimiter }, sit
       closeSync(file);
       rmSync(printed);
     }
+  }
+  if (["xlsx", "parquet", "arrow"].includes(format)) {
+    const printed = `${path}.printed`;
+    convertTable(format, path, "csv", printed);
+    return readRows(printed, {}, site, table).finally(() => rmSync(printed));
   }
   if (format.startsWith("json")) {
     // All that write a JSON array here put one object on each line.

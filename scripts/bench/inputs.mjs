@@ -14,8 +14,9 @@ import {
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { run as oracle } from "../oracles/run.mjs";
-import { cache, here } from "./setup.mjs";
+import { cache, convertTable, here, requirePeer } from "./setup.mjs";
 import { shapes, writeShape } from "./shapes.mjs";
+import { stalling } from "./stalling.mjs";
 
 /** @type {(megabytes: number, seed: number) => string} */
 export const inputFolder = (megabytes, seed) => join(cache, `${megabytes}MB-seed${seed}`);
@@ -37,8 +38,12 @@ export function input(name, megabytes, seed) {
   const other = /** @param {string} name */ (name) => input(name, megabytes, seed);
   try {
     const shape = shapes[name];
+    const [stem, extension = ""] = name.split(".");
     if (shape) writeShape(path, shape, megabytes, seed);
     else if (name.endsWith(".gz")) writeFileSync(path, gzipSync(readFileSync(other(name.slice(0, -3)))));
+    else if (stalling[name]) writeFileSync(path, stalling[name](megabytes));
+    else if (/^(parquet|arrow)$/.test(extension)) convertTable("csv", other(`${stem}.csv`), extension, path);
+    else if (extension === "xlsx") writeWorkbook(other(`${stem}.csv`), path);
     else if (name === "sensors.tsfile")
       oracle("java", "Csv2TsFile", [other("sensors.schema"), other("sensors.csv"), path]);
     else makeData(staging, megabytes, seed);
@@ -47,6 +52,15 @@ export function input(name, megabytes, seed) {
     rmSync(staging, { recursive: true });
   }
   return join(folder, name);
+}
+
+/** Saves a CSV as Excel would: with numbers, booleans and shared strings. @type {(csv: string, path: string) => void} */
+function writeWorkbook(csv, path) {
+  const { utils, writeFile } = requirePeer("xlsx");
+  const { data } = requirePeer("papaparse").parse(readFileSync(csv, "utf8").trimEnd(), { dynamicTyping: true });
+  const book = utils.book_new();
+  utils.book_append_sheet(book, utils.aoa_to_sheet(data, { dense: true }), "data");
+  writeFile(book, path, { bookSST: true, compression: true });
 }
 
 /** @type {(folder: string, megabytes: number, seed: number) => void} */

@@ -6,9 +6,11 @@ import { setTimeout } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import { digest, memoPath } from "./digest.mjs";
 import { input } from "./inputs.mjs";
-import { mainJobs } from "./rows.mjs";
+import { mainJobs } from "./jobs.mjs";
 
 const IN_BROWSER = ["page", "library", "one worker"];
+
+/** @typedef {{ isPeer?: boolean, cold?: boolean }} Manner */
 
 class Disagreement extends Error {}
 
@@ -44,9 +46,10 @@ export class Bench {
   async row(row, patience) {
     /** @type {Result} */
     const result = { row, peers: [], skipped: [] };
+    const { cold } = row;
     for (const peer of (this.options.peers && row.peers) || []) {
       try {
-        result.peers.push(await this.#measure(peer, row.peerJob ?? row.job, patience, true));
+        result.peers.push(await this.#measure(peer, row.peerJob ?? row.job, patience, { isPeer: true, cold }));
       } catch (error) {
         if (error instanceof Disagreement) result.failure = error.message;
         else result.skipped.push(`${peer}: ${reason(error)}`);
@@ -55,8 +58,8 @@ export class Bench {
     result.peers.sort((a, b) => a.seconds - b.seconds);
     try {
       if (row.tenth) result.tenth = await this.#measure(row.ours, row.tenth, patience);
-      result.ours = await this.#measure(row.ours, row.job, patience);
-      const compressed = /\.(gz|tsfile)$/.test(row.job.input);
+      result.ours = await this.#measure(row.ours, row.job, patience, { cold });
+      const compressed = /\.(gz|tsfile|xlsx|parquet|arrow)$/.test(row.job.input);
       if (this.options.peers && IN_BROWSER.includes(row.ours) && row.job.megabytes >= 1 && !compressed) {
         result.limit = await this.#measure(
           "I/O limit",
@@ -70,16 +73,16 @@ export class Bench {
     return result;
   }
 
-  /** @param {string} runner @param {Job} job @param {number} patience */
-  #measure(runner, job, patience, isPeer = false) {
-    const key = JSON.stringify([runner, job]);
-    const measurement = this.#measured.get(key) ?? this.#measureAnew(runner, job, patience, isPeer);
+  /** @param {string} runner @param {Job} job @param {number} patience @param {Manner} manner */
+  #measure(runner, job, patience, manner = {}) {
+    const key = JSON.stringify([runner, job, manner.cold]);
+    const measurement = this.#measured.get(key) ?? this.#measureAnew(runner, job, patience, manner);
     this.#measured.set(key, measurement);
     return measurement;
   }
 
-  /** @param {string} runner @param {Job} job @param {number} patience @param {boolean} isPeer @returns {Promise<Measurement>} */
-  async #measureAnew(runner, job, patience, isPeer) {
+  /** @param {string} runner @param {Job} job @param {number} patience @param {Manner} manner @returns {Promise<Measurement>} */
+  async #measureAnew(runner, job, patience, { isPeer = false, cold = false }) {
     const { scratch, seed, repeats, check } = this.options;
     const [path = "", ...configPaths] = [job.input, ...(job.configs ?? [])].map((name) =>
       input(name, job.megabytes, seed),
@@ -87,7 +90,8 @@ export class Bench {
     const folder = join(scratch, "output");
     mkdirSync(folder, { recursive: true });
     const start = /** @type {Runner} */ (this.runners[runner]);
-    const session = await start({ ...job, path, configPaths, outputPath: join(folder, `result.${job.to}`) });
+    const begin = () => start({ ...job, path, configPaths, outputPath: join(folder, `result.${job.to}`) });
+    const session = cold ? renewed(begin) : await begin();
     try {
       const samples = await sample(session, repeats, patience, 30 + (job.megabytes * 3) / 10);
       const runs = samples.map(({ seconds }) => seconds);
@@ -135,6 +139,25 @@ export class Bench {
     if (found !== wanted) throw new Disagreement(`${runner} (${found}) disagrees with ${source} (${wanted})`);
     return source;
   }
+}
+
+/**
+ * Returns a Session each of whose runs is the first of a new one.
+ * @param {() => Promise<Session>} begin
+ * @returns {Session}
+ */
+function renewed(begin) {
+  /** @type {Session | undefined} */
+  let session;
+  return {
+    async run() {
+      await session?.close?.();
+      session = await begin();
+      return session.run();
+    },
+    output: async () => (await session?.output?.()) ?? "",
+    close: async () => session?.close?.(),
+  };
 }
 
 /**

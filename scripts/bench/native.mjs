@@ -2,13 +2,14 @@
 /** @import { Runner, Task } from "./types.ts" */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { createWriteStream, existsSync, openAsBlob, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { createWriteStream, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { command } from "../oracles/run.mjs";
-import { nativePeers } from "./setup.mjs";
+import { nativePeers, python } from "./setup.mjs";
 import { copyStatement, OFFLINE } from "./sql.mjs";
 
 const GNU_TIME = process.platform === "linux" && existsSync("/usr/bin/time") ? ["/usr/bin/time", "-f", "%M"] : [];
@@ -21,7 +22,8 @@ const REJECTED_ROWS = 3;
  */
 const program = (describe) => async (task) => {
   const { line, env, alsoFine } = describe(task);
-  const [name = "", ...args] = [...GNU_TIME, ...line];
+  const cap = task.capMB ? ["sh", "-c", `ulimit -d ${task.capMB * 1000}; exec "$@"`, "sh"] : [];
+  const [name = "", ...args] = [...GNU_TIME, ...cap, ...line];
   /** @type {import("node:child_process").ChildProcess | undefined} */
   let child;
   // A run that is given up ends with its children, by the process group that `detached` gave it.
@@ -79,25 +81,45 @@ export function nativeRunners(dist) {
       line: [...command("java", to === "tsfile" ? "Csv2TsFile" : "TsFileToCsv"), ...configPaths, path, outputPath],
     })),
 
-    async "Node library"({ path, outputPath, to }) {
-      const { convert } = await import(pathToFileURL(join(dist, "lib", "node.js")).href);
+    async Polars({ path, outputPath, polars = "" }) {
+      const [interpreter = "", script = ""] = python("polars_peer.py");
+      const child = spawn(interpreter, [script, polars, path, outputPath], { stdio: ["pipe", "pipe", "inherit"] });
+      const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
+      return {
+        async run() {
+          rmSync(outputPath, { force: true });
+          child.stdin.write("\n");
+          const { done, value } = await lines.next();
+          if (done) throw new Error("its statement failed");
+          return { seconds: Number(value) };
+        },
+        output: async () => outputPath,
+        close: async () => child.kill(),
+      };
+    },
+
+    async "Node library"({ path, outputPath, to, configPaths }) {
+      const configs = configPaths.map((config) => readFileSync(config, "utf8"));
+      const { convert, openFile } = await import(pathToFileURL(join(dist, "lib", "node.js")).href);
       return {
         async run() {
           rmSync(outputPath, { force: true });
           const start = performance.now();
           const output = Writable.toWeb(createWriteStream(outputPath));
-          const { memoryBytes } = await convert(await openAsBlob(path), { to, output });
+          const { memoryBytes } = await convert(await openFile(path), { to, configs, output });
           return { seconds: (performance.now() - start) / 1000, memoryBytes };
         },
         output: async () => outputPath,
       };
     },
 
-    async "edge Worker"({ path, outputPath, to }) {
+    async "edge Worker"({ path, outputPath, to, configPaths }) {
       const { startWorker } = await import("../../wasm/edge/local.mjs");
       const edge = await startWorker(dist);
-      const url = new URL(`convert?to=${to}`, edge.directUrl);
-      const body = readFileSync(path);
+      const url = new URL(`convert?to=${to}&zone=UTC`, edge.directUrl);
+      const body = new FormData();
+      for (const config of configPaths) body.append("config", readFileSync(config, "utf8"));
+      body.append("file", new Blob([readFileSync(path)]), basename(path));
       return {
         async run() {
           const start = performance.now();

@@ -1,5 +1,6 @@
 // The browser's peers. Each runs in this Web Worker, from a File to the OPFS file "output".
 /** @import { Job } from "./types.ts" */
+import { binaryPeers, bundlesOf } from "./binary-peers.mjs";
 import { copyStatement, OFFLINE, outputDelimiter } from "./sql.mjs";
 
 /** @typedef {(file: File, job: Job, output: FileSystemSyncAccessHandle) => Promise<void>} Peer */
@@ -102,11 +103,15 @@ function flatten(record, prefix = "", flat = {}) {
 /** @type {(file: File, job: Job) => AsyncGenerator<Record<string, unknown>[]>} */
 async function* jsonLines(file, job) {
   const nested = job.input.startsWith("nested");
+  const explodes = job.configs?.includes("explode.json");
+  const withTag = (/** @type {object} */ parent) => (/** @type {string} */ tags) => ({ ...parent, tags });
   let rest = "";
   for await (const text of texts(file, job)) {
     const lines = (rest + text).split("\n");
     rest = lines.pop() ?? "";
-    yield lines.map((line) => (nested ? flatten(JSON.parse(line)) : JSON.parse(line)));
+    const parsed = lines.map((line) => JSON.parse(line));
+    const records = explodes ? parsed.flatMap(({ tags, ...rest }) => tags.map(withTag(rest))) : parsed;
+    yield nested ? records.map((record) => flatten(record)) : records;
   }
 }
 
@@ -160,6 +165,7 @@ const peers = {
   async "I/O limit"(file, _job, output) {
     for await (const bytes of file.stream()) output.write(bytes);
   },
+  ...binaryPeers({ library, delimitedPrinter }),
   uDSV: udsv,
   "Papa Parse": papa,
   "JSON.parse, Papa Parse": fromJson(async () => {
@@ -176,7 +182,8 @@ const peers = {
 async function answer({ peer, file, job }) {
   if (!file) {
     if (peer.startsWith("DuckDB")) duckdb = startDuckDb();
-    await (duckdb ?? Promise.all(["udsv", "papaparse"].map(library)));
+    await (duckdb ?? Promise.all(["udsv", "papaparse", ...(bundlesOf[peer] ?? [])].map(library)));
+    if (peer === "parquet-wasm") await (await library(peer)).default();
     return 0;
   }
   const folder = await navigator.storage.getDirectory();

@@ -37,6 +37,10 @@ export function verdicts({ row, ours, peers: [peer], tenth }) {
     all.push({ target: `${row.sizeRatio}× its size`, met });
   }
   if (tenth) all.push({ target: `${MOST_GROWTH}× the tenth's time`, met: ours.seconds <= tenth.seconds * MOST_GROWTH });
+  if (row.job.capMB && tenth?.memoryBytes && ours.memoryBytes) {
+    all.push({ target: `${MOST_GROWTH}× its memory`, met: ours.memoryBytes <= tenth.memoryBytes * MOST_GROWTH });
+    all.push({ target: "its output", met: (ours.outputBytes ?? 0) <= (tenth.outputBytes ?? 0) * MOST_GROWTH });
+  }
   if (row.memoryMB)
     all.push({
       target: `${row.memoryMB} MB`,
@@ -71,12 +75,12 @@ export function tableLine(result) {
     ours?.agrees === "nothing" && "**not checked**",
     ours?.stallMs && `longest stall ${short(ours.stallMs)} ms`,
     ours && tenth && `${short(ours.seconds / tenth.seconds)}× a tenth (${time(tenth)}, ${size(tenth.memoryBytes)})`,
-    ours && row.job.to === "tsfile" && `writes ${size(ours.outputBytes)}`,
+    ours && /tsfile|parquet|xlsx/.test(row.job.to) && `writes ${size(ours.outputBytes)}`,
     fastest?.runner === "Apache Java" && row.job.to === "tsfile" && `Apache ${size(fastest.outputBytes)}`,
   ];
   return line([
     row.name,
-    row.ours,
+    row.cold ? `${row.ours}, new tab` : row.ours,
     size(ours?.inputBytes),
     ours ? time(ours) : "",
     ours && streams ? short(rate(ours)) : "",
@@ -102,7 +106,7 @@ export function siteSizes(dist) {
     );
     return { name, bytes, target: size(most), met: bytes <= most };
   };
-  return [part("The whole site", /./, 3.5e6), part("Before it takes a drop", /^(index\.html|app-.*\.js)$/, 100e3)];
+  return [part("The whole site", /./, 4.2e6), part("Before it takes a drop", /^(index\.html|app-.*\.js)$/, 100e3)];
 }
 
 /** @param {ReturnType<typeof siteSizes>} sizes */

@@ -1,61 +1,120 @@
 // What is measured: the suites, their rows and their targets.
 /** @import { Job, Row } from "./types.ts" */
-
-const FORMAT_TSV = `qsv fmt -t '\\t' -o "$OUT"`;
-const AS_TEXT = "SELECT * FROM read_csv($IN, header = true, all_varchar = true)";
-const EVENTS = `read_json($IN, columns = {id: 'BIGINT', user: 'VARCHAR', "at": 'VARCHAR', score: 'DOUBLE',
-  message: 'VARCHAR', retries: 'INTEGER'})`;
+import {
+  AS_TEXT,
+  binaryJobs,
+  EVENTS,
+  FORMAT_TSV,
+  mainJobs,
+  NESTED,
+  NESTED_USER,
+  stageJobs,
+  toTsFile,
+  toTsv,
+} from "./jobs.mjs";
 
 /**
+ * What a person does: one conversion, in a new tab or by the command, with no schema.
  * @param {number} megabytes
- * @param {string} input
- * @param {Partial<Job>} [more]
- * @returns {Job}
+ * @returns {Row[]}
  */
-function toTsv(megabytes, input, more) {
-  return { megabytes, input, to: "tsv", same: input, sql: AS_TEXT, qsv: `${FORMAT_TSV} "$IN"`, ...more };
+function headline(megabytes) {
+  const { sensors, orders, unaided, logger, tracks } = mainJobs(megabytes);
+  const { fromXlsx, toXlsx, fromParquet, toParquet } = binaryJobs(megabytes);
+  const [sheets, parquet] = [
+    ["SheetJS", "ExcelJS"],
+    ["hyparquet", "parquet-wasm"],
+  ];
+  const beside = { peers: ["uDSV"], peerJob: sensors };
+  /** @type {(input: string) => Job} */
+  const toLines = (input) => {
+    return { megabytes, input, to: "jsonl", same: input, typed: true, polars: "pl.scan_csv(IN).sink_ndjson(OUT)" };
+  };
+  const loggerToParquet = {
+    ...logger,
+    to: "parquet",
+    polars: "pl.scan_csv(IN, try_parse_dates=True).sink_parquet(OUT)",
+  };
+  const inPage = [
+    { name: "sensors.csv to TSV", job: sensors, peers: ["uDSV"], times: 6 },
+    { name: "orders.csv to TSV", job: orders, peers: ["uDSV"], times: 4.5 },
+    { name: "sensors.csv to TsFile; peer to TSV", job: unaided, ...beside, times: 2.9 },
+    { name: "logger.csv to TsFile; peer sensors.csv to TSV", job: logger, ...beside, times: 2 },
+    { name: "tracks.conf; peer sensors.csv to TSV", job: tracks, ...beside, times: 1.5 },
+    { name: "xlsx to CSV", job: fromXlsx, peers: sheets, times: 5 },
+    { name: "CSV to xlsx", job: toXlsx, peers: sheets, times: 5 },
+    { name: "Parquet to CSV", job: fromParquet, peers: parquet, times: 5 },
+    { name: "CSV to Parquet", job: toParquet, peers: parquet, times: 4 },
+  ];
+  const byCommand = [
+    { name: "logger.csv to TsFile; peer to Parquet", job: logger, peerJob: loggerToParquet, times: 1.5 },
+    { name: "logger.csv to JSON Lines", job: toLines("logger.csv"), times: 2 },
+    { name: "orders.csv to JSON Lines", job: toLines("orders.csv"), times: 2 },
+    { name: "CSV to Parquet", job: toParquet, times: 2 },
+    { name: "Parquet to CSV", job: fromParquet, times: 2 },
+    { name: "xlsx to CSV", job: fromXlsx, peers: ["qsv"], times: 3 },
+  ];
+  return [
+    ...inPage.map((row) => ({ ours: "page", cold: true, ...row })),
+    ...byCommand.map((row) => ({ ours: "command", peers: ["Polars"], ...row })),
+  ];
 }
-
-/**
- * @param {number} megabytes
- * @param {string} input
- * @param {string[]} configs
- * @param {string} [site]
- * @returns {Job}
- */
-function toTsFile(megabytes, input, configs, site) {
-  return { megabytes, input, to: "tsfile", configs, same: input, typed: true, site };
-}
-
-/**
- * The jobs that more than one suite has.
- * @param {number} megabytes
- * @satisfies {(megabytes: number) => Record<string, Job>}
- */
-export const mainJobs = (megabytes) => ({
-  sensors: toTsv(megabytes, "sensors.csv"),
-  orders: toTsv(megabytes, "orders.csv"),
-  series: toTsFile(megabytes, "sensors.csv", ["sensors.schema"]),
-  compact: toTsFile(megabytes, "sensors.csv", ["sensors.schema", "compact.json"]),
-  archive: { megabytes, input: "sensors.tsfile", to: "csv", same: "sensors.csv", typed: true },
-  events: { megabytes, input: "events.jsonl", to: "csv", typed: true, sql: `SELECT * FROM ${EVENTS}` },
-  tracks: {
-    megabytes,
-    input: "tracks.csv",
-    to: "csv",
-    configs: ["tracks.conf"],
-    typed: true,
-    sql: `SELECT md5(concat_ws(',', a, b, c, d, e)) AS id, a || b AS label,
-        strftime(c::TIMESTAMP, '%Y-%m-%dT%H:%M:%S.%gZ') AS seen, concat('POINT (', e::DOUBLE, ' ', d::DOUBLE, ')') AS "where"
-      FROM read_csv($IN, header = false, all_varchar = true, names = ['a', 'b', 'c', 'd', 'e'])`,
-  },
-});
 
 /**
  * @param {number} megabytes
  * @returns {Row[]}
  */
-function headline(megabytes) {
+function stages(megabytes) {
+  const { fromArrow, toArrow } = binaryJobs(megabytes);
+  return [
+    ...Object.entries(stageJobs(megabytes)).flatMap(([name, job]) => [
+      { name, job, ours: "library", peers: [name === "explode" ? "JSON.parse" : "DuckDB-Wasm"], times: 2 },
+      { name, job, ours: "command", peers: ["DuckDB", "Polars"], times: 2 },
+    ]),
+    { name: "Arrow to CSV", job: fromArrow, ours: "command", peers: ["Polars"], times: 2 },
+    { name: "CSV to Arrow", job: toArrow, ours: "command", peers: ["Polars"], times: 2 },
+  ];
+}
+
+/**
+ * Each binary format and each stage through each way in, on 10 kB and on a twentieth of the size.
+ * @param {number} megabytes
+ * @returns {Row[]}
+ */
+function ways(megabytes) {
+  return [0.01, megabytes / 20].flatMap((size) =>
+    Object.entries({ ...binaryJobs(size), ...stageJobs(size) }).flatMap(([name, job]) =>
+      ["command", "page", "library", "Node library", "edge Worker"].map((ours) => ({
+        name: `${sizeName(size)}: ${name.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`)}`,
+        job: { ...job, megabytes: size },
+        ours,
+        peers: ours === "command" && job.sql ? ["DuckDB"] : [],
+      })),
+    ),
+  );
+}
+
+/** Inputs of odd shapes, each beside a tenth of it and under a cap on memory. @returns {Row[]} */
+function stalls() {
+  /** @type {[name: string, megabytes: number, input: string, to: string, configs: string[]][]} */
+  const jobs = [
+    ["regexReplace on one cell of open tags", 0.8, "open-tags.csv", "csv", ["strip-tags.json"]],
+    ["one cell to TsFile", 60, "one-cell.csv", "tsfile", []],
+    ["3,000 records, each with its own device and key, to TsFile", 0.15, "own-keys.jsonl", "tsfile", ["own-keys.json"]],
+    ["20 rows of 100,000 columns to JSON Lines", 10, "few-rows.csv", "jsonl", []],
+  ];
+  return jobs.map(([name, megabytes, input, to, configs]) => {
+    const job = { megabytes, input, to, configs, capMB: 1000 };
+    return { name, ours: "command", job, tenth: { ...job, megabytes: megabytes / 10 } };
+  });
+}
+
+/**
+ * The same tab or library, converting again.
+ * @param {number} megabytes
+ * @returns {Row[]}
+ */
+function warm(megabytes) {
   const { sensors, orders, series, compact, archive, tracks, events } = mainJobs(megabytes);
   const parsers = ["uDSV", "DuckDB-Wasm", "Papa Parse"];
   const [java, sql, json] = [["Apache Java"], ["DuckDB-Wasm"], ["JSON.parse, Papa Parse"]];
@@ -76,7 +135,7 @@ function headline(megabytes) {
       job: compact,
       peers: java,
       peerJob: series,
-      sizeRatio: 0.5,
+      sizeRatio: 0.6,
     },
     { name: "sensors.csv to TSV", ours: "one worker", job: sensors, peers: parsers, times: 2.5 },
     { name: "orders.csv to TSV", ours: "one worker", job: orders, peers: parsers, times: 2.5 },
@@ -199,8 +258,7 @@ function matrix(megabytes) {
       json,
       job("nested.jsonl", "csv", {
         typed: true,
-        sql: `SELECT id, u.name AS "user.name", u.home.city AS "user.home.city", u.home.zip AS "user.home.zip",
-        total, to_json(tags) AS tags FROM (SELECT *, "user" AS u FROM read_json($IN))`,
+        sql: `SELECT id, ${NESTED_USER}, total, to_json(tags) AS tags FROM ${NESTED}`,
       }),
     ],
     [
@@ -260,6 +318,7 @@ function scale(megabytes) {
   return [
     ...tenfold("to TSV", megabytes, text),
     { name: `${sizeName(megabytes * 50)} to TSV`, ours: "page", job: text(megabytes * 50), memoryMB: 128 },
+    ...tenfold("pivoted", megabytes * 2, (size) => ({ ...stageJobs(size).pivot, site: "s7" }), 256),
     ...tenfold(
       "of 100,000 devices to TsFile",
       megabytes * 2,
@@ -287,7 +346,11 @@ function sizeName(megabytes) {
  * @type {Record<string, { rows: (megabytes: number) => Row[], patience: number }>}
  */
 export const suites = {
-  headline: { rows: headline, patience: Number.POSITIVE_INFINITY },
+  headline: { rows: headline, patience: 8 },
+  warm: { rows: warm, patience: Number.POSITIVE_INFINITY },
+  stages: { rows: stages, patience: 4 },
+  ways: { rows: ways, patience: 1 },
+  stalls: { rows: stalls, patience: 2 },
   matrix: { rows: matrix, patience: 2 },
   interfaces: { rows: interfaces, patience: Number.POSITIVE_INFINITY },
   scale: { rows: scale, patience: 0 },

@@ -1,10 +1,11 @@
 // Installs the peers, and says what was measured on what. It needs nothing but Node.
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { availableParallelism, cpus, release, totalmem, type } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setupPython } from "../oracles/setup.mjs";
 import { root, run } from "../run.mjs";
 
 export const here = fileURLToPath(new URL(".", import.meta.url));
@@ -20,6 +21,15 @@ export function installPeers() {
     statSync(join(here, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (changed("package-lock.json") > changed("node_modules/.package-lock.json"))
     run("npm", ["ci", "--ignore-scripts", "--prefix", here]);
+}
+
+/** Returns the command line of one of the Python scripts here, after installing its packages. @param {string} script */
+export const python = (script) => [setupPython("../bench/requirements.txt"), join(here, script)];
+
+/** Converts with pyarrow or calamine. @type {(from: string, input: string, to: string, output: string) => void} */
+export function convertTable(...args) {
+  const [interpreter = "", script = ""] = python("tables.py");
+  execFileSync(interpreter, [script, ...args]);
 }
 
 const condaPrograms = join(cache, "conda", "bin");
@@ -60,6 +70,12 @@ export function describeMachine() {
       uDSV: dependencies.udsv,
       "Papa Parse": dependencies.papaparse,
       "DuckDB-Wasm": dependencies["@duckdb/duckdb-wasm"],
+      SheetJS: dependencies.xlsx,
+      ExcelJS: dependencies.exceljs,
+      hyparquet: dependencies.hyparquet,
+      "hyparquet-writer": dependencies["hyparquet-writer"],
+      "parquet-wasm": dependencies["parquet-wasm"],
+      Polars: /polars==(.*)/.exec(readFileSync(join(here, "requirements.txt"), "utf8"))?.[1],
       DuckDB: version(join(condaPrograms, "duckdb"), "-version"),
       qsv: version(join(condaPrograms, "qsv"), "--version"),
       Java: version("java", "--version"),

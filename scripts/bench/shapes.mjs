@@ -1,5 +1,6 @@
 // Inputs of many shapes, the same for a seed and a size. To be quick, a file repeats one block of lines.
-// Each time, a # in the block becomes a new random digit, and @@@@ a number that its line has not had before.
+// Each time, a # in the block becomes a new random digit, and @@@@ a number that its line has not had before,
+// and ~~~~ such a number that all its lines share.
 import { closeSync, openSync, writeSync } from "node:fs";
 
 /**
@@ -98,6 +99,15 @@ export const shapes = {
   "shuffled.csv": readings(200),
   "100k-devices.csv": readings(100_000),
   "1m-devices.csv": readings(1_000_000),
+  // Ten readings of each device and time, far apart.
+  "long.csv": {
+    head: "site,time,tag,value\n",
+    line: (_, row) => {
+      const place = (row * 700_001) % 100_000;
+      return `s${place % 100},17672~~~~${1000 + Math.floor(place / 1000)},t${Math.floor(place / 100) % 10},1##.#5\n`;
+    },
+    lines: 100_000,
+  },
   "bad-rows.csv": { head: `${PEOPLE}\n`, line: (random) => `${person(random)}${random(10) ? "" : ",one too many"}\n` },
   "nested.jsonl": {
     head: "",
@@ -146,16 +156,18 @@ export function writeShape(path, { head, line, tail = "", lines, encode }, megab
       places.push(at);
     return Int32Array.from(places);
   };
-  const [digits, stamps] = [find("#"), find("@@@@")];
+  const [digits, stamps, shared] = [find("#"), find("@@@@"), find("~~~~")];
+  /** Writes the last four digits of a number. @type {(at: number, value: number) => void} */
+  const stamp = (at, value) => {
+    for (let i = 3; i >= 0; i--, value = Math.floor(value / 10)) block[at + i] = 48 + (value % 10);
+  };
 
   const file = openSync(path, "w");
   let size = writeSync(file, toBytes(head));
   for (let turn = 0; size < goal; turn++) {
     for (const at of digits) block[at] = 48 + random(10);
-    for (const at of stamps) {
-      let stamp = (turn * 7919 + at) % 10_000;
-      for (let i = 3; i >= 0; i--, stamp = Math.floor(stamp / 10)) block[at + i] = 48 + (stamp % 10);
-    }
+    for (const at of stamps) stamp(at, turn * 7919 + at);
+    for (const at of shared) stamp(at, turn * 7919);
     // A block with a set number of lines may be large, so the last is cut short.
     const cut = lines ? block.indexOf("\n", goal - size) + 1 : 0;
     size += writeSync(file, block, 0, cut || block.length);

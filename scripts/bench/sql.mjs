@@ -9,8 +9,9 @@ export const outputDelimiter = ({ to, delimiter }) => delimiter ?? (to === "tsv"
 /** @type {(job: import("./types.ts").Job, input: string, output: string) => string} */
 export function copyStatement(job, input, output) {
   const literal = /** @param {string} text */ (text) => `'${text.replaceAll("'", "''")}'`;
-  const format = job.to.startsWith("json")
+  const text = job.to.startsWith("json")
     ? `json, ARRAY ${job.to === "json"}`
     : `csv, DELIMITER ${literal(outputDelimiter(job))}`;
-  return `COPY (${job.sql?.replace("$IN", () => literal(input))}) TO ${literal(output)} (FORMAT ${format}, USE_TMP_FILE false)`;
+  const format = job.to === "parquet" ? job.to : text;
+  return `COPY (${job.sql?.replaceAll("$IN", () => literal(input))}) TO ${literal(output)} (FORMAT ${format}, USE_TMP_FILE false)`;
 }

@@ -16,12 +16,18 @@ export interface Job {
   same?: string;
   /** Compares cells by column name, and numbers by value. */
   typed?: boolean;
+  /** Compares typed rows in any order. */
+  unordered?: boolean;
   /** Checks only the rows whose first column, `site`, has this value. */
   site?: string;
   /** A query for DuckDB, in which $IN is the input's path. */
   sql?: string;
   /** A shell line for qsv, from $IN to $OUT. */
   qsv?: string;
+  /** A statement for Polars, from IN to OUT. */
+  polars?: string;
+  /** The most MB of data that the system gives a program. */
+  capMB?: number;
   /** The output's delimiter, if it is not its format's. */
   delimiter?: string;
   /** The columns that a JavaScript peer writes. */
@@ -42,6 +48,8 @@ export interface Row {
   job: Job;
   ours: string;
   peers?: string[];
+  /** Each run of ours and of the peers is the first in a new tab. */
+  cold?: boolean;
   /** What the peers do, if it is not `job`. */
   peerJob?: Job;
   /** The same job on a tenth of the input. */

@@ -74,12 +74,12 @@ export function setupJava() {
   return join(jars, "*");
 }
 
-/** Returns a Python interpreter that has the packages in requirements.txt. */
-export function setupPython() {
+/** Returns a Python interpreter that has the packages in a list, by its path from here. */
+export function setupPython(requirements = "requirements.txt") {
   const interpreter = (/** @type {string} */ venv) => join(venv, windows ? "Scripts/python.exe" : "bin/python");
-  const venv = cached("venv", ["requirements.txt"], (folder) => {
+  const venv = cached("venv", [requirements], (folder) => {
     step(windows ? "python" : "python3", "-m", "venv", folder);
-    step(interpreter(folder), "-m", "pip", "install", "--no-compile", "-r", join(drivers, "requirements.txt"));
+    step(interpreter(folder), "-m", "pip", "install", "--no-compile", "-r", join(drivers, requirements));
   });
   return interpreter(venv);
 }
