@@ -27,7 +27,7 @@ const generatedPath = "../../wasm/client/generated.ts"
 // crossing are the types that cross to JavaScript, with all that they hold.
 var crossing = []any{
 	core.Report{}, core.Inspection{}, core.Previewed{}, core.Progress{}, core.Resources{},
-	Catalog{}, Configured{}, engine.ChartRequest{}, engine.Charted{}, series.Description{},
+	Catalog{}, Configured{}, engine.Lines{}, engine.PreviewRequest{}, engine.ChartRequest{}, engine.Charted{}, series.Description{},
 }
 
 // renamed are the types whose Go names mean something else in TypeScript.

@@ -51,6 +51,9 @@ func annotate(schema object, setting Setting) object {
 	if setting.Placeholder == character {
 		schema["maxLength"] = 1
 	}
+	if setting.Flag == "delimiter" {
+		schema["maxLength"] = LongestDelimiter
+	}
 	return schema
 }
 

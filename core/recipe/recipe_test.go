@@ -127,7 +127,8 @@ func TestSet(t *testing.T) {
 func TestSetFaults(t *testing.T) {
 	for _, tc := range []struct{ flag, value, want string }{
 		{"delimeter", ";", `unknown setting "delimeter"; did you mean "delimiter"?`},
-		{"delimiter", "||", `delimiter: "||" is not one character`},
+		{"delimiter", "tabs", `delimiter: "tabs" is not one character`},
+		{"delimiter", "|||||||||", `delimiter: "|||||||||" is not at most 8 characters`},
 		{"delimiter", `\n`, `delimiter: "\n" ends a line, so it can have no other use`},
 		{"out-delimiter", "none", `out-delimiter: "none" is not one character`},
 		{"out-delimiter", `"`, "out-delimiter: the double quote is kept for quoting"},

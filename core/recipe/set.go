@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"rowmill/core/internal/table"
@@ -133,6 +134,9 @@ func Character(text string) string {
 	}
 	if r, _, rest, err := strconv.UnquoteChar(text, 0); err == nil && rest == "" {
 		return string(r)
+	}
+	if unquoted, err := strconv.Unquote(`"` + text + `"`); err == nil && strings.ContainsFunc(unquoted, unicode.IsControl) {
+		return unquoted
 	}
 	return text
 }

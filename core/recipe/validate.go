@@ -1,10 +1,12 @@
 package recipe
 
 import (
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"rowmill/core/internal/table"
@@ -61,6 +63,9 @@ func (s Setting) check(r *Recipe) error {
 		if s.Flag == "out-delimiter" && value == `"` {
 			return s.blame(table.Errorf(table.BadSetting, "the double quote is kept for quoting"))
 		}
+		if s.Flag == "delimiter" {
+			return s.blame(CheckDelimiter(value))
+		}
 		if s.Placeholder == character {
 			return s.blame(CheckCharacter(value))
 		}
@@ -105,6 +110,25 @@ func CheckCharacter(text string) error {
 	}
 	if text == "\n" || text == "\r" {
 		return table.Errorf(table.BadSetting, "%q ends a line, so it can have no other use", text)
+	}
+	return nil
+}
+
+// LongestDelimiter is how many characters an input's delimiter may have.
+const LongestDelimiter = 8
+
+// CheckDelimiter refuses a text that cannot separate an input's fields.
+func CheckDelimiter(text string) error {
+	if strings.ContainsFunc(text, unicode.IsLetter) { // more likely a misspelt name, such as "tabs"
+		return CheckCharacter(text)
+	}
+	if utf8.RuneCountInString(text) > LongestDelimiter || !utf8.ValidString(text) {
+		return isNot(text, fmt.Sprintf("at most %d characters", LongestDelimiter))
+	}
+	for _, r := range text {
+		if err := CheckCharacter(string(r)); err != nil {
+			return err
+		}
 	}
 	return nil
 }

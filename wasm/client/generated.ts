@@ -215,6 +215,12 @@ export interface Inspection {
   resolved: Resolved[];
 }
 
+export interface Lines {
+  head: string[];
+  tail: string[];
+  whole: boolean;
+}
+
 export interface Offer {
   text: string;
   flags: Flag[];
@@ -251,6 +257,13 @@ export interface OutputSettings {
 export interface Part {
   name: string;
   table?: string;
+}
+
+export interface PreviewRequest {
+  rows?: number;
+  input?: number;
+  part?: number;
+  whole?: boolean;
 }
 
 export interface Previewed {
@@ -396,6 +409,7 @@ export interface Skipped {
   titles: number;
   comments: number;
   blank: number;
+  notes?: number;
   filtered: number;
 }
 

@@ -143,7 +143,7 @@ func summary(report *core.Report, deliveries []*delivery) string {
 		name  string
 	}{
 		{report.Skipped.Titles, "title line"}, {report.Skipped.Comments, "comment"},
-		{report.Skipped.Blank, "blank line"}, {report.Skipped.Filtered, "filtered row"},
+		{report.Skipped.Blank, "blank line"}, {report.Skipped.Notes, "note line"}, {report.Skipped.Filtered, "filtered row"},
 	} {
 		if kind.count > 0 {
 			skipped = append(skipped, plural(kind.count, kind.name))

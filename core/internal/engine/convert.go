@@ -24,6 +24,7 @@ func (j *job) convert(report *Report) (err error) {
 	if j.Folder == nil && j.Open == nil {
 		return table.Errorf(table.BadSetting, "the job has no place for its results")
 	}
+	*report = Report{}
 	rs := &results{job: j}
 	defer func() {
 		rs.close()

@@ -50,6 +50,7 @@ type input struct {
 	// rejectsHead starts a file of rejected rows.
 	rejectsHead []byte
 
+	section
 	shaping    reshaped
 	plan       *block.Plan
 	needsLines bool

@@ -114,6 +114,8 @@ type job struct {
 	inputs  []*input
 	output  *format.Format
 	writing *format.Writing // the output's
+	// wentOut says that a result has been written where it cannot be taken back.
+	wentOut bool
 	// byTable says that an Input has several tables, so that each table gives a result.
 	byTable bool
 	// quick leaves open the questions that only all of the input could settle.
@@ -152,7 +154,7 @@ func run(ctx context.Context, spec Job, work func(*job) error) (err error) {
 	if err := j.openAll(); err != nil {
 		return err
 	}
-	return work(j)
+	return j.inSections(work)
 }
 
 func (j *job) fillDefaults() {

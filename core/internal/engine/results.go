@@ -107,7 +107,7 @@ func (rs *results) open(r *result) (err error) {
 		r.Name = uniqueName(r, rs.takenNames())
 	}
 	r.opened, err = rs.Open(r.File)
-	r.to = r.opened
+	r.to, rs.wentOut = r.opened, true
 	return storage.WriteFailure(err)
 }
 

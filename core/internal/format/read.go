@@ -104,6 +104,8 @@ type Table struct {
 	// Start is the offset of a text's first record in its head. The head from
 	// HeaderStart up to there also starts a file of rejected rows.
 	HeaderStart, Start int
+	// End is the offset in the head at which another header starts, or zero.
+	End int
 	// RejectsExtension is that of a file of rejected records, if the input's name has none.
 	RejectsExtension string
 	// RejectsSettings, if set, reads a file of rejected records where Settings would not.

@@ -76,6 +76,7 @@ type Stream struct {
 	base   int64 // offset of the window
 	ended  bool
 	forget bool
+	lost   bool // some bytes were released while it forgot
 }
 
 // NewStream returns a Stream that spools what it releases, for a replay.
@@ -96,6 +97,12 @@ func (s *Stream) Rest() {
 // Forget gives up replays: from now on the Stream is read once, to its end.
 func (s *Stream) Forget() { s.forget = true }
 
+// Remember undoes Forget, and reports whether all that was read can still be replayed.
+func (s *Stream) Remember() bool {
+	s.forget = s.lost
+	return !s.lost
+}
+
 func (s *Stream) Read(dst []byte, offset int64, size int) ([]byte, bool, error) {
 	if s.reader == nil || offset < s.base && s.past == nil {
 		s.reader, s.buffer, s.dead, s.base, s.ended = s.reopen(), s.buffer[:0], 0, 0, false
@@ -111,12 +118,27 @@ func (s *Stream) Read(dst []byte, offset int64, size int) ([]byte, bool, error) 
 			return dst, false, nil
 		}
 	}
+	if err := s.skipTo(offset); err != nil {
+		return nil, false, err
+	}
 	from := int(offset - s.base)
 	if err := s.fill(from + size + 1); err != nil { // one more byte shows whether this is the end
 		return nil, false, err
 	}
 	window := s.buffer[s.dead:]
 	return append(dst, window[min(from, len(window)):min(from+size, len(window))]...), len(window) <= from+size, nil
+}
+
+// skipTo lets a Stream that can be opened again pass over what lies far before an offset.
+func (s *Stream) skipTo(offset int64) error {
+	const step = 1 << 20
+	for s.past == nil && !s.ended && offset-s.base > int64(len(s.buffer)-s.dead)+step {
+		if err := s.fill(1 << 20); err != nil {
+			return err
+		}
+		s.base, s.buffer, s.dead = s.base+int64(len(s.buffer)-s.dead), s.buffer[:0], 0
+	}
+	return nil
 }
 
 // fill reads until the window has size bytes or the input ends.
@@ -147,6 +169,7 @@ func (s *Stream) Release(offset int64) error {
 			return err
 		}
 	}
+	s.lost = s.lost || s.forget && n > 0
 	s.dead, s.base = s.dead+n, s.base+int64(n)
 	return nil
 }

@@ -11,7 +11,8 @@ type Skipped struct {
 	Titles   int64 `json:"titles"` // lines above the header
 	Comments int64 `json:"comments"`
 	Blank    int64 `json:"blank"`
-	Filtered int64 `json:"filtered"` // rows that a filter or a stage left out
+	Notes    int64 `json:"notes,omitzero"` // rows of units, repeated headers and footers
+	Filtered int64 `json:"filtered"`       // rows that a filter or a stage left out
 }
 
 // Add adds other counts.
@@ -19,6 +20,7 @@ func (s *Skipped) Add(more Skipped) {
 	s.Titles += more.Titles
 	s.Comments += more.Comments
 	s.Blank += more.Blank
+	s.Notes += more.Notes
 	s.Filtered += more.Filtered
 }
 
