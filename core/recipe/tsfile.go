@@ -10,12 +10,12 @@ type TsFile struct {
 	TimeOfDay   string `json:"timeOfDay,omitzero" flag:"time-of-day" takes:"COLUMN" help:"A column of times of day, when the time column holds dates"`
 	TimePattern string `json:"timePattern,omitzero" flag:"time-pattern" takes:"PATTERN" help:"A Java date pattern for the time column"`
 	Precision   string `json:"precision,omitzero" flag:"precision" takes:"ms|us|ns|s" help:"The unit of the times stored in a TsFile"`
-	// Finer settles what is otherwise a question: "cut" drops the digits that
-	// Precision cannot hold, and "keep" takes the precision that holds them.
-	Finer string `json:"finer,omitzero" flag:"finer" takes:"cut|keep" help:"Whether digits finer than the precision are cut and counted, or kept by a finer precision"`
-	// Epoch is the unit of integer times, which are scaled to Precision, or
+	// Finer settles what is otherwise a question: "cut" and "round" drop the digits
+	// that Precision cannot hold, and "keep" takes the precision that holds them.
+	Finer string `json:"finer,omitzero" flag:"finer" takes:"cut|round|keep" help:"Whether digits finer than the precision are cut or rounded, and counted, or kept by a finer precision"`
+	// Epoch says what numeric times count, which are scaled to Precision, or is
 	// "raw" to store them as they are.
-	Epoch string `json:"epoch,omitzero" flag:"epoch" takes:"s|ms|us|ns|raw" help:"The unit of integer times, which are scaled to the precision; raw stores them as they are"`
+	Epoch string `json:"epoch,omitzero" flag:"epoch" takes:"s|ms|us|ns|min|h|d|calendar|spreadsheet|raw" help:"What a number in the time column counts: a unit since 1970, calendar digits as in 2024070100, a spreadsheet's days, or raw to store it as it is"`
 	// Tags tell devices apart, in order. An empty list, unlike none, means no tags.
 	Tags         []string          `json:"tags,omitzero" flag:"tags" takes:"A,B" help:"The columns that tell devices apart, in order; empty for none"`
 	ConstantTags map[string]string `json:"constantTags,omitzero" flag:"constant-tag" takes:"NAME=VALUE" help:"The value of a tag that is not a column"`
@@ -23,4 +23,6 @@ type TsFile struct {
 	Encodings    map[string]string `json:"encodings,omitzero" flag:"tsfile-encoding" takes:"COLUMN=ENCODING" help:"A column's encoding in a TsFile; the column * stands for all"`
 	Compressions map[string]string `json:"compressions,omitzero" flag:"tsfile-compression" takes:"COLUMN=COMPRESSION" help:"A column's compression in a TsFile; the column * stands for all"`
 	Compact      *bool             `json:"compact,omitzero" flag:"compact" help:"Pick the smallest exact encoding and compression for each series"`
+	// Unchecked is for reading a file whose writer got the statistics wrong.
+	Unchecked *bool `json:"unchecked,omitzero" flag:"unchecked" help:"Read a TsFile even where its values disagree with its statistics"`
 }

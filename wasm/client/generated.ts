@@ -442,10 +442,10 @@ export interface TsFileSettings {
   timePattern?: string;
   /** The unit of the times stored in a TsFile */
   precision?: "ms" | "us" | "ns" | "s";
-  /** Whether digits finer than the precision are cut and counted, or kept by a finer precision */
-  finer?: "cut" | "keep";
-  /** The unit of integer times, which are scaled to the precision; raw stores them as they are */
-  epoch?: "s" | "ms" | "us" | "ns" | "raw";
+  /** Whether digits finer than the precision are cut or rounded, and counted, or kept by a finer precision */
+  finer?: "cut" | "round" | "keep";
+  /** What a number in the time column counts: a unit since 1970, calendar digits as in 2024070100, a spreadsheet's days, or raw to store it as it is */
+  epoch?: "s" | "ms" | "us" | "ns" | "min" | "h" | "d" | "calendar" | "spreadsheet" | "raw";
   /** The columns that tell devices apart, in order; empty for none */
   tags?: string[];
   /** The value of a tag that is not a column */
@@ -458,6 +458,8 @@ export interface TsFileSettings {
   compressions?: Record<string, string>;
   /** Pick the smallest exact encoding and compression for each series */
   compact?: boolean;
+  /** Read a TsFile even where its values disagree with its statistics */
+  unchecked?: boolean;
 }
 
 export interface TypedName {
