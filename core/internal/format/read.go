@@ -119,6 +119,8 @@ type Table struct {
 	Select func(names []string) (*Table, error)
 	// Describe, if set, sums up the file as plain data.
 	Describe func() (any, error)
+	// Search, if set, lists as plain data the first devices whose tags hold every word of a text.
+	Search func(words string) (any, error)
 	// Like, if set, returns the settings that write another table like this one.
 	Like func() recipe.Recipe
 	// Close, if set, frees what the table holds. It may be called more than once.
