@@ -27,10 +27,11 @@ type Input struct {
 	// HeaderRows counts the row of names too, and no blank line.
 	HeaderRows int   `json:"headerRows,omitzero" flag:"header-rows" takes:"N" help:"How many rows the header has: the names, and units or the like under them"`
 	RowNames   *bool `json:"rowNames,omitzero" flag:"row-names" help:"The header has no name for the first column, as R writes it"`
-	// LastLine counts physical lines from 1. No line up to it is taken for a footer.
-	LastLine   int    `json:"lastLine,omitzero" flag:"last-line" takes:"N" help:"The line on which the table ends"`
-	AllRows    *bool  `json:"allRows,omitzero" flag:"all-rows" help:"Read every line under the header as a row, also another header or a footer"`
-	BlankLines string `json:"blankLines,omitzero" flag:"blank-lines" takes:"keep|skip" help:"Whether a blank line between the values of a single column is an empty value"`
+	// LastLine and FooterLines count physical lines. Under either, no footer is looked for.
+	FooterLines *int   `json:"footerLines,omitzero" flag:"footer-lines" takes:"N" help:"How many lines follow the table's last row"`
+	LastLine    int    `json:"lastLine,omitzero" flag:"last-line" takes:"N" help:"The line on which the table ends"`
+	AllRows     *bool  `json:"allRows,omitzero" flag:"all-rows" help:"Read every line under the header as a row, also another header or a footer"`
+	BlankLines  string `json:"blankLines,omitzero" flag:"blank-lines" takes:"keep|skip" help:"Whether a blank line between the values of a single column is an empty value"`
 	// Names names the columns by position, in place of any header. A column
 	// whose name is empty here is left out.
 	Names []string `json:"names,omitzero" flag:"names" takes:"A,B" help:"Name the columns by position; an empty name leaves its column out"`

@@ -184,6 +184,8 @@ export interface InputSettings {
   headerRows?: number;
   /** The header has no name for the first column, as R writes it */
   rowNames?: boolean;
+  /** How many lines follow the table's last row */
+  footerLines?: number;
   /** The line on which the table ends */
   lastLine?: number;
   /** Read every line under the header as a row, also another header or a footer */

@@ -21,8 +21,10 @@ type Task struct {
 	Final bool `json:",omitzero"`
 	// State is the reader's at the start.
 	State uint8 `json:",omitzero"`
-	// Lines is the number of lines before the block, for a Plan that needs it.
-	Lines int64 `json:",omitzero"`
+	// Placed says that Lines and Rows, the numbers of each before the block, are known.
+	Placed bool  `json:",omitzero"`
+	Lines  int64 `json:",omitzero"`
+	Rows   int64 `json:",omitzero"`
 	// Explain asks for the Problems of rejected rows.
 	Explain bool `json:",omitzero"`
 }
@@ -44,6 +46,12 @@ type Result struct {
 	// Failure ends the job, if Start proves right.
 	Failure *table.Problem `json:",omitzero"`
 
+	// Notes counts the lines under the header that are no rows.
+	Notes int `json:",omitzero"`
+	// Turn is what the reader stopped for, at End.
+	Turn table.Turn `json:",omitzero"`
+	// Unplaced says that the block has to be converted again, with its place.
+	Unplaced bool `json:",omitzero"`
 	// Undecided is the revision that the input is not all ASCII.
 	Undecided bool `json:",omitzero"`
 	// Surprised is the revision that a key, a type or a length is not as planned.

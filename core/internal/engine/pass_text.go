@@ -55,7 +55,7 @@ func (p *pass) cut(from, to int64, guess bool) (*slot, error) {
 	if guess {
 		from -= int64(p.in.unit()) // a record may start right at the cut
 	} else {
-		s.task.State, s.task.Lines = p.at.state, p.at.lines
+		s.task.State, s.task.Placed, s.task.Lines, s.task.Rows = p.at.state, true, p.at.lines, p.at.rows
 	}
 	s.input, s.offset, s.size = p.in.index, from, int(to-from)+p.slack
 	var err error
@@ -79,7 +79,7 @@ func (p *pass) commitNext() error {
 		return err
 	}
 	result := &s.result
-	if start := s.offset + int64(result.Start); result.Start >= 0 && !result.Undecided {
+	if start := s.offset + int64(result.Start); result.Start >= 0 && !result.Undecided && !result.Unplaced {
 		if err := p.catchUp(start); err != nil {
 			return err
 		}

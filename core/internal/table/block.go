@@ -26,14 +26,26 @@ type Block struct {
 	State uint8
 	// Lines is CountLines(Data[:Used]).
 	Lines int
-	// Blank and Comments count lines that hold no record.
-	Blank, Comments int
+	// Blank, Comments and Notes count lines that hold no record. Notes are
+	// such as a repeated header or a footer.
+	Blank, Comments, Notes int
+	// Turn, once set, ends the Block at Used.
+	Turn Turn
 	// Faults lists the records that could not become rows, in order.
 	Faults []Fault
 	// NewNames lists columns that the Reader was not told of. They follow the
 	// known columns in each Batch from the one where they first appear.
 	NewNames []string
 }
+
+// Turn is a record that a Reader cannot read by its settings.
+type Turn uint8
+
+// The kinds of Turn.
+const (
+	NewHeader  Turn = iota + 1 // it names other columns
+	NewEscapes                 // it depends on a setting that is still unset
+)
 
 // Fault is a rejected record of a Block.
 type Fault struct {

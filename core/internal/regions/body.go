@@ -1,0 +1,191 @@
+package regions
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Body is what a table's rows look like, as plain data. With it a reader tells
+// rows from other lines anywhere in a file, by nothing but what follows them.
+type Body struct {
+	Profile
+	// Width is that of most rows, and Used how far half of them are filled.
+	Width, Used int
+	// Ragged says that some rows are short.
+	Ragged bool `json:",omitzero"`
+	// Rows counts the rows that were seen.
+	Rows int
+	// Header has the first cells of each row of the header block.
+	Header [][]string `json:",omitzero"`
+	// Titles has the first cell of some rows of the preamble.
+	Titles []string `json:",omitzero"`
+	// NoTotals says that the last row does not add up, whatever it is called.
+	NoTotals bool `json:",omitzero"`
+	// NoFooter says that the table's end is stated.
+	NoFooter bool `json:",omitzero"`
+}
+
+func newBody(preamble, header, rows []*Row, ended bool) Body {
+	width := commonWidth(rows)
+	if len(header) > 0 && header[0].Width == 1 && count(rows, func(r *Row) bool { return r.Width == 1 })*2 > len(rows) {
+		width = 1
+	}
+	rows = slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return r.Filled == 0 || r.Broken })
+	full := slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return r.Width != width })
+	// Lines that are no rows must not say what rows look like.
+	valued := slices.DeleteFunc(slices.Clone(full), func(r *Row) bool { return isWords(r) || r.totalLabel() >= 0 })
+	if loose := NewProfile(valued); len(valued) > 1 && count(full, isWords) <= len(valued)+len(header)*len(valued) && loose.Typed > 0 {
+		full = slices.DeleteFunc(valued, func(r *Row) bool { return r.AfterBlank && !loose.Holds(r) })
+	}
+	b := Body{Profile: NewProfile(full), Width: width, Used: usualReach(full), Rows: len(full)}
+	if last := lastIndex(rows, func(r *Row) bool { return r.Width >= width && (b.Typed == 0 || b.Holds(r)) }); last > 0 {
+		b.Ragged = slices.ContainsFunc(rows[:last], func(r *Row) bool { return r.Width < width && !r.Hashed() && (!b.LeadsTyped() || b.Holds(r)) })
+	}
+	for _, row := range header {
+		b.Header = append(b.Header, texts(row.Cells))
+	}
+	const mostTitles = 50
+	for _, row := range preamble[:min(len(preamble), mostTitles)] {
+		if row.lead() == Text {
+			b.Titles = append(b.Titles, texts(row.Cells[:1])...)
+		}
+	}
+	if last := lastIndex(rows, func(r *Row) bool { return r.totalLabel() >= 0 }); ended && last >= 0 {
+		b.NoTotals = !addsUp(slices.DeleteFunc(rows[:last:last], func(r *Row) bool { return r.totalLabel() >= 0 }), rows[last])
+	}
+	return b
+}
+
+func texts(cells [][]byte) []string {
+	all := make([]string, len(cells))
+	for i, cell := range cells {
+		all[i] = strings.ToValidUTF8(string(cell), "?")
+	}
+	return all
+}
+
+func lastIndex(rows []*Row, test func(*Row) bool) int {
+	i := len(rows) - 1
+	for i >= 0 && !test(rows[i]) {
+		i--
+	}
+	return i
+}
+
+// addsUp reports whether one of a row's numbers is the sum or the mean of its
+// column. One that is not plainly written gets the benefit of the doubt.
+func addsUp(rows []*Row, total *Row) bool {
+	value := func(r *Row, column int) float64 {
+		if column >= len(r.Cells) || r.Shapes[column] != Number {
+			return 0
+		}
+		number, err := strconv.ParseFloat(string(r.Cells[column]), 64)
+		if err != nil {
+			return math.NaN()
+		}
+		return number
+	}
+	for column, shape := range total.Shapes {
+		sum, stated := 0.0, value(total, column)
+		for _, row := range rows {
+			sum += value(row, column)
+		}
+		near := func(want float64) bool { return !(math.Abs(stated-want) > math.Abs(want)/100) }
+		if shape == Number && (near(sum) || near(sum/float64(len(rows)))) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsRow reports whether a row is plainly one of the table's, and so ends a gap.
+func (b *Body) IsRow(row *Row) bool {
+	if row.Broken {
+		return true // it is rejected, never left out
+	}
+	if row.Filled == 0 || row.Width != b.Width && !(b.Ragged && row.Width < b.Width && b.Typed > 0) || b.repeats(row) || b.isTotal(row, row.AfterBlank) {
+		return false
+	}
+	if b.Typed > 0 {
+		return b.Holds(row)
+	}
+	return row.Filled >= min(b.Width, 2) && !row.isRule() && !row.countsRows() && !b.sharesNames(row)
+}
+
+// repeats reports whether a row is the row of names again.
+func (b *Body) repeats(row *Row) bool {
+	return len(b.Header) > 0 && (b.Width > 1 || b.Typed > 0) && row.Filled > 0 && row.Width <= max(b.Width+1, len(b.Header[0])) && sameCells(row, b.Header[0])
+}
+
+func sameCells(row *Row, cells []string) bool {
+	for i := range max(len(row.Cells), len(cells)) {
+		var a []byte
+		var b string
+		if i < len(row.Cells) {
+			a = bytes.TrimPrefix(row.Cells[i], []byte("\uFEFF")) // of files that were joined
+		}
+		if i < len(cells) {
+			b = cells[i]
+		}
+		if string(a) != b {
+			return false
+		}
+	}
+	return true
+}
+
+// sharesNames reports whether a row has at least half of the header's names, or they are half of it.
+func (b *Body) sharesNames(row *Row) bool {
+	if len(b.Header) == 0 || b.Width < 2 && b.Typed == 0 {
+		return false
+	}
+	names := b.Header[0]
+	shared := count(row.Cells, func(cell []byte) bool { return len(cell) > 0 && isWord(cell, names) })
+	fewer := min(count(row.Shapes, func(s Shape) bool { return s != Empty }), count(names, func(name string) bool { return name != "" }))
+	return shared > 0 && shared*2 >= fewer && (shared > 1 || b.Typed > 0 && (b.Pure&1 != 0 || b.Typed > 1 || row.Width != b.Width))
+}
+
+// isTotal reports whether a row sums up the others. In a column of text its label
+// could be a value, so something else has to set it apart.
+func (b *Body) isTotal(row *Row, apart bool) bool {
+	label := row.totalLabel()
+	if label < 0 || b.Typed == 0 {
+		return false
+	}
+	if b.Shapes[label].Typed() || apart || label > 0 && b.LeadsTyped() {
+		return true
+	}
+	return !b.NoTotals && row.typedCells() > 0 && row.Filled == row.typedCells()+1 && !slices.Contains(row.Shapes, Moment)
+}
+
+// isNote reports whether a row is a line of words about the table. apart says
+// that a blank line, or another note, stands between it and the rows.
+func (b *Body) isNote(row *Row, apart bool) bool {
+	if row.Broken {
+		return false
+	}
+	if row.isRule() && b.Width > 1 || row.countsRows() || b.isTotal(row, apart) {
+		return true
+	}
+	worded := row.lead() == Text && (row.Wordy(1) || !isDecimalDigit(row.Cells[0][0]))
+	thin := row.Filled == 1 && b.Used > 1 || row.Width != b.Width && row.Filled*2 <= b.Used
+	labelled := row.IsRemark() || worded && (bytes.Contains(row.Cells[0], []byte(": ")) || bytes.HasSuffix(row.Cells[0], []byte(":")))
+	switch {
+	case b.Width == 1:
+		return b.LeadsTyped() && apart && worded && row.Wordy(2)
+	case b.LeadsTyped() && !worded:
+		return apart && row.lead() == Empty && row.typedCells() == 0 && row.Filled == 1
+	case b.LeadsTyped() && apart:
+		return row.Width != b.Width || labelled || thin || row.typedCells() <= 1 && (row.Wordy(1) || b.Typed > 1)
+	case b.LeadsTyped():
+		return !b.Holds(row) && (thin && (row.Wordy(1) || row.Width == 1) || labelled || isWords(row) && row.Wordy(3) && row.Width != b.Width)
+	case b.Holds(row):
+		return apart && row.Width != b.Width && !b.Ragged
+	case apart:
+		return labelled || thin && (row.Wordy(2) || row.Width < b.Width && !b.Ragged) || b.Typed > 0 && row.Width != b.Width && row.Wordy(2)
+	}
+	return thin && (labelled || row.Wordy(3) && row.Width < b.Width && !b.Ragged && b.Typed > 0)
+}

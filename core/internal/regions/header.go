@@ -1,0 +1,88 @@
+package regions
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// mostHeaderRows bounds a header block that is found unaided.
+const mostHeaderRows = 8
+
+// startsWithNames reports whether the first row is a header. It is, unless it
+// looks like the rows below, so a table that is all text has one.
+func startsWithNames(rows []*Row) bool {
+	if len(rows) == 0 {
+		return true
+	}
+	first := rows[0]
+	if len(rows) == 1 {
+		typed := first.typedCells()
+		return typed < first.Filled && typed == bits.OnesCount64(first.years)
+	}
+	below := NewProfile(rows[1:])
+	sparse := first.Filled == 1 && first.Used == 1 && first.Width > 2 && usualReach(rows[len(rows)/2:]) > 2 && !first.HasUsualName()
+	if s := (search{Profile: below, width: rows[1].Width}); first.Hashed() && below.Shapes[0].Typed() && s.isMarkedValue(first) {
+		return false
+	}
+	return first.Filled > 0 && !below.Holds(first) && (!sparse || below.NamedBy(first))
+}
+
+// headerRows counts the rows of a header block, whose first has the names.
+func headerRows(rows []*Row) int {
+	plain := slices.IndexFunc(rows[1:min(len(rows), mostHeaderRows+1)], func(r *Row) bool {
+		return r.typedCells() > 0 && !r.hasUnits() && !r.Hashed()
+	}) + 1
+	if plain == 0 {
+		plain = min(len(rows), 2) // a table of text, under which only a rule can stand out
+	}
+	body := rows[plain:]
+	columns, n := NewProfile(body), 1
+	for i := 1; i < plain; i++ {
+		if rows[i].Filled == 0 {
+			continue
+		}
+		if !columns.describedBy(rows[i], rows[0], i > 1 && n == i, body) {
+			break
+		}
+		n = i + 1
+	}
+	return n
+}
+
+// describedBy reports whether a row under the names is about the columns, and not
+// a row of data with words in it. continues says that the row above it was.
+func (p *Profile) describedBy(row, names *Row, continues bool, body []*Row) bool {
+	if row.isRule() {
+		return row.Filled == names.Filled && !slices.ContainsFunc(body, (*Row).isRule) || row.Width == 1 && names.Width > 1 || p.Typed > 0 && row.Filled > 1 && row.Shapes[0] == Text
+	}
+	if row.Broken || p.Typed == 0 {
+		return false
+	}
+	if row.Hashed() && names.Hashed() {
+		return row.IsRemark() || row.typedCells() == 0 && p.Shapes[0].Typed()
+	}
+	var words uint64 // the typed columns in which it has text
+	others := 0      // cells of the other columns that read as values
+	for column, shape := range row.Shapes {
+		switch {
+		case p.Shapes[column].Typed() && shape == Text:
+			words |= 1 << column
+		case !p.Shapes[column].Typed() && shape >= Text && !looksLikeUnit(row.Cells[column]):
+			others++
+		}
+	}
+	n := bits.OnesCount64(words)
+	switch {
+	case n == 0 || row.Filled*2 <= row.Width && row.Width < names.Used && row.Width < 2 || recurs(row, words, slices.DeleteFunc(slices.Clone(body[:min(len(body), profiledRows)]), isWords)):
+		return false
+	case row.hasUnits() && (others == 0 || n > 2*others):
+		return true
+	case row.typedCells() > 0:
+		return false
+	case continues || n == p.Typed && n > 2 && row.isDistinct():
+		return n*2 >= p.Typed || others == 0
+	}
+	return others == 0 && p.LeadsTyped() && (n > 1 && row.isDistinct() || row.lead() == Empty && p.Shapes[0] == Moment)
+}
+
+func isWords(r *Row) bool { return r.typedCells() == 0 }
