@@ -90,6 +90,7 @@ func (j *job) newInput(index int) *input {
 	if given.Resolved != nil {
 		merged := recipe.Merge(*given.Resolved, recipe.Recipe{Input: in.settings, Values: in.values})
 		in.settings, in.values = merged.Input, merged.Values
+		in.settings.Encoding = cmp.Or(given.Resolved.Input.Encoding, in.settings.Encoding) // it is known only to whoever mended the rows
 		in.guesses = []table.Guess{{Text: "These rows were rejected by an earlier job, and are read as it read the others."}}
 	}
 	if given.At != nil {
