@@ -177,8 +177,10 @@ func (in *input) adopt(f *format.Format, t *format.Table) {
 
 // rest frees what a compressed file holds while it is read, since a job may have thousands.
 func (in *input) rest() {
-	if stream, ok := in.source.(*storage.Stream); ok {
-		stream.Rest()
+	for _, source := range in.closers {
+		if stream, ok := source.(*storage.Stream); ok {
+			stream.Rest()
+		}
 	}
 }
 

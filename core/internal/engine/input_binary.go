@@ -23,6 +23,11 @@ func (j *job) groupInputs() map[int]group {
 	for i, given := range j.Inputs {
 		names[i] = given.Name
 	}
+	return groupsOf(names)
+}
+
+// groupsOf returns the group of each name that is in one, by its index.
+func groupsOf(names []string) map[int]group {
 	groups := map[int]group{}
 	for _, f := range format.All() {
 		if f.Read == nil || f.Read.Group == nil {

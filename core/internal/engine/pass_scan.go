@@ -30,7 +30,11 @@ func (p *pass) runScan() error {
 		}
 		s := p.queue[0]
 		p.queue = p.queue[1:]
-		if err = <-s.done; err == nil {
+		if err = <-s.done; err == nil && s.result.Unplaced {
+			s.task.Placed, s.task.Lines, s.task.Rows = true, p.at.lines, p.at.rows
+			err = p.crew.convert(s, p.watcher)
+		}
+		if err == nil {
 			err = p.accept(&s.result)
 		}
 		p.crew.release(s)
@@ -54,7 +58,7 @@ func sampleRecords(in *input) int64 {
 // startTask queues the Scan's next task, and reports whether there was one.
 func (p *pass) startTask(scan format.Scan, work load) (bool, error) {
 	s := p.crew.take(p.in.plan)
-	s.task = block.Task{Lines: p.at.lines, Explain: p.explains()}
+	s.task = block.Task{Placed: len(p.queue) == 0, Lines: p.at.lines, Rows: p.at.rows, Explain: p.explains()}
 	task, err := scan.Next(s.data)
 	if err != nil {
 		p.crew.release(s)

@@ -66,6 +66,7 @@ func (r *Report) add(result *block.Result) {
 	r.RowsRejected += int64(result.Rejected)
 	r.Skipped.Blank += int64(result.Blank)
 	r.Skipped.Comments += int64(result.Comments)
+	r.Skipped.Notes += int64(result.Notes)
 	r.Skipped.Filtered += int64(result.Filtered)
 	r.explain(result.Problems...)
 }
