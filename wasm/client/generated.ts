@@ -252,6 +252,8 @@ export interface OutputSettings {
   zone?: string;
   /** The decimal mark of delimited output; with a comma, semicolons separate the fields */
   decimal?: "point" | "comma";
+  /** Write backslash escapes in place of quotes, as databases load them */
+  backslashText?: boolean;
   /** Start a new numbered file after so many rows */
   splitRows?: number;
 }

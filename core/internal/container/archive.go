@@ -91,9 +91,6 @@ func (a Archive) Spend(allowance *Allowance) error {
 // Size is the member's stated size, unpacked.
 func (m Member) Size() int64 { return int64(min(m.file.UncompressedSize64, 1<<62)) }
 
-// PackedSize is the member's stated size in the archive.
-func (m Member) PackedSize() int64 { return int64(min(m.file.CompressedSize64, 1<<62)) }
-
 // Open starts to unpack the member. Any failure comes from Read, and that of
 // the checksum at the end.
 func (m Member) Open() io.Reader {

@@ -7,37 +7,63 @@ import (
 	"rowmill/core/internal/storage"
 )
 
-// openContainer opens an input, after unpacking it if it is compressed.
+// openContainer opens an Input, after unpacking it if it is compressed or an archive.
 func (j *job) openContainer(in *input) error {
-	head, final, err := in.source.Read(nil, 0, headBytes)
-	if unpack := container.Decompressor(head); err == nil && unpack != nil {
-		in.decompress(unpack, j.scratch)
-		head, final, err = in.source.Read(head[:0], 0, headBytes)
-	}
+	allowance := &container.Allowance{Packed: func() int64 { return max(in.size, in.progress(0)) }}
+	head, final, err := j.unpackedHead(in, allowance)
 	if err != nil {
 		return err
+	}
+	if container.IsZip(head) {
+		archive, err := j.readArchive(in)
+		if err != nil {
+			return err
+		}
+		if !archive.IsDocument() {
+			return j.openFolder(in, archive, allowance)
+		}
 	}
 	return j.openContent(in, head, final)
 }
 
-// decompress puts a decompressor over the source. A file is replayed by
-// unpacking it again, and a stream from what it has spooled.
-func (in *input) decompress(unpack func(io.Reader) io.Reader, scratch *storage.Scratch) {
-	packed := in.source
-	open := func() io.Reader {
-		in.packed = &counter{Reader: storage.Drain(packed)}
-		return unpack(in.packed)
+// unpackedHead returns an input's first bytes, under a decompressor if they call for one.
+func (j *job) unpackedHead(in *input, allowance *container.Allowance) (head []byte, final bool, err error) {
+	head, final, err = in.source.Read(nil, 0, headBytes)
+	unpack := container.Decompressor(head)
+	if err != nil || unpack == nil {
+		return head, final, err
 	}
-	if in.direct != nil {
+	packed, meter, outermost := in.source, allowance.Meter(), in.packed == nil
+	open := func() io.Reader {
+		counted := &counter{Reader: storage.Drain(packed)}
+		if outermost {
+			in.packed = counted
+		}
+		return meter(unpack(counted))
+	}
+	// A file is replayed by unpacking it again, and a stream from what it has spooled.
+	if in.stream == nil {
 		in.source, in.direct = storage.NewReopening(open), nil
 	} else {
 		in.stream.Forget()
-		in.stream = storage.NewStream(open(), scratch)
+		in.stream = storage.NewStream(open(), j.scratch)
 		in.source = in.stream
 	}
 	in.closers = append(in.closers, in.source)
+	return in.source.Read(head[:0], 0, headBytes)
 }
 
+// readArchive reads a zip's directory, and leaves the input as a file.
+func (j *job) readArchive(in *input) (container.Archive, error) {
+	file, err := j.asFile(in, in)
+	if err != nil {
+		return nil, err
+	}
+	in.direct, in.packed = &storage.Random{At: file.At, Size: file.Size}, &counter{}
+	return container.OpenZip(followed{file.At, in.packed}, file.Size, "zip file")
+}
+
+// counter knows how far into a packed input reading has come.
 type counter struct {
 	io.Reader
 	count int64
@@ -47,4 +73,15 @@ func (c *counter) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
 	c.count += int64(n)
 	return n, err
+}
+
+// followed moves a counter to the end of each read.
+type followed struct {
+	io.ReaderAt
+	counter *counter
+}
+
+func (f followed) ReadAt(p []byte, offset int64) (int, error) {
+	f.counter.count = offset + int64(len(p))
+	return f.ReaderAt.ReadAt(p, offset)
 }

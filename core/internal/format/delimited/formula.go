@@ -4,6 +4,13 @@ import (
 	"bytes"
 	"unicode"
 	"unicode/utf8"
+
+	"rowmill/core/internal/table"
+)
+
+var (
+	guardedCells  = table.Guess{Setting: "to", Text: "Cells that got an apostrophe in front, so that no spreadsheet runs them as formulas: " + table.Count + ". An xlsx file needs none."}
+	guardedHeader = table.Guess{Setting: "to", Text: "Names that a spreadsheet would run as formulas got an apostrophe in front."}
 )
 
 // isFormula reports whether a spreadsheet might run the text. Some trim it

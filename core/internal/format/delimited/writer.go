@@ -28,6 +28,7 @@ type Writer struct {
 	special     [256]bool // first bytes of what may need quotes
 	bareNumbers bool      // the delimiter occurs in no number or time
 	cell        []byte
+	guarded     int64 // cells that got an apostrophe
 }
 
 // NewWriter returns a Writer for one goroutine.
@@ -81,6 +82,7 @@ func (w *Writer) AppendRows(dst []byte, ends []uint32, b *table.Batch) ([]byte, 
 		splits = [2]uint64{',' * ones, ';' * ones}
 	}
 	copies := !w.spreadsheet || delim == ',' || delim == ';' || delim == '\t'
+	w.guarded = 0
 	for row := range b.Rows {
 		if b.IsDropped(row) {
 			continue
@@ -116,6 +118,7 @@ func (w *Writer) AppendRows(dst []byte, ends []uint32, b *table.Batch) ([]byte, 
 		dst = w.endRow(dst, start)
 		ends = append(ends, uint32(len(dst)))
 	}
+	b.Tallies.Add(guardedCells, w.guarded)
 	return dst, ends
 }
 
@@ -156,7 +159,7 @@ func (w *Writer) appendText(dst, text []byte, plain int) []byte {
 		dst = append(dst, '"')
 	}
 	if w.spreadsheet && isFormula(text) {
-		dst = append(dst, '\'')
+		dst, w.guarded = append(dst, '\''), w.guarded+1
 	}
 	if !quoted {
 		return append(dst, text...)
