@@ -1,7 +1,7 @@
 // The engine's types and formats. This file is written by: go test ./core/host -update
 
 /** The name of an output format. */
-export type Format = "csv" | "tsv" | "excel-csv" | "json" | "jsonl" | "tsfile";
+export type Format = "csv" | "tsv" | "excel-csv" | "json" | "jsonl" | "tsfile" | "xlsx";
 
 export interface Branch {
   predicate: string;
@@ -604,6 +604,26 @@ export const formats: readonly FormatInfo[] = [
       "typed": true,
       "schema": true,
       "series": true
+    }
+  },
+  {
+    "name": "xlsx",
+    "label": "Excel workbook",
+    "extensions": [
+      ".xlsx",
+      ".xlsm"
+    ],
+    "mediaType": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "read": {
+      "binary": true,
+      "kinds": true,
+      "keyed": true,
+      "grid": true,
+      "tables": true
+    },
+    "write": {
+      "binary": true,
+      "typed": true
     }
   }
 ];

@@ -7,10 +7,12 @@ import (
 	"rowmill/core/internal/format/delimited"
 	"rowmill/core/internal/format/jsonrows"
 	"rowmill/core/internal/format/series"
+	"rowmill/core/internal/format/xlsx"
 )
 
 func init() {
 	format.Register(delimited.Formats...)
 	format.Register(jsonrows.Formats...)
 	format.Register(series.Formats...)
+	format.Register(xlsx.Formats...)
 }
