@@ -105,7 +105,8 @@ func (j *job) openBinary(first *input, f *format.Format, files []format.File) er
 	for range tables[1:] {
 		inputs = append(inputs, &input{index: first.index, name: first.name, member: first.member, path: first.path, values: first.values, size: first.size})
 	}
-	j.inputs, j.byTable = append(j.inputs, inputs[1:]...), j.byTable || len(tables) > 1
+	j.inputs = append(j.inputs, inputs[1:]...)
+	j.byTable = j.byTable || slices.ContainsFunc(tables, func(t *format.Table) bool { return t.Name != tables[0].Name })
 	for i, in := range inputs {
 		in.adopt(f, tables[i])
 	}
