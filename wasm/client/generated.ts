@@ -395,14 +395,18 @@ export interface Setting {
 }
 
 export interface Shape {
-  /** Make a row for each element of this array; repeat it for deeper ones */
+  /** Make a row for each element of this array, or with KEY.* for each member of this object; repeat it for deeper ones */
   explode?: string[];
   /** Read these arrays, or all arrays under these keys, side by side: a row for each position */
   zip?: string[];
   /** Name the places of exploded elements that are arrays, such as time,value */
   places?: string[];
+  /** The key beside an exploded array that lists the names of its elements' places */
+  placesKey?: string;
   /** Read the GeoJSON geometry under this key as one column of WKT */
   geometry?: string;
+  /** Keys to leave out, with all that is under them */
+  leaveOut?: string[];
   /** Make rows of name and value in place of these columns */
   unpivot?: string[];
   /** Make a column for each value of the column NAMES, filled from VALUES; the other columns identify the row */

@@ -29,8 +29,10 @@ func (w *Worker) lineAt(offset int) int64 {
 func (w *Worker) numberLines() {
 	b := &w.batch
 	for record := range b.Rows {
-		line := int64(w.firstRecord+record) + 1 // a binary table has only records
-		if w.decoder == nil {
+		var line int64
+		if w.decoder != nil {
+			line = w.decodedLine(record)
+		} else {
 			line = w.lineAt(int(b.Records[record].End) - 1)
 		}
 		b.Lines = append(b.Lines, w.task.Lines+line)
@@ -42,7 +44,7 @@ func (w *Worker) numberLines() {
 func (w *Worker) Locate(dst []byte, row int) (line int64, record []byte) {
 	at := w.batch.Origin(row)
 	if w.decoder != nil {
-		return int64(w.firstRecord+at) + 1, w.appendDecoded(dst, at)
+		return w.decodedLine(at), w.appendDecoded(dst, at)
 	}
 	span := w.batch.Records[at]
 	return w.lineAt(int(span.Start)), w.text.appendRecord(dst, int(span.Start), int(span.End))
@@ -82,13 +84,26 @@ func (w *Worker) rejectDecoded() {
 		w.result.Rejects = w.appendDecoded(w.result.Rejects, fault.Row)
 		w.result.Rejected++
 		if fault.Problem != nil && w.explains() {
-			fault.Problem.Line = int64(w.firstRecord+fault.Row) + 1
+			fault.Problem.Line = w.decodedLine(fault.Row)
 			w.result.Problems = append(w.result.Problems, fault.Problem)
 		}
 	}
 }
 
+// decodedLine returns a record's line in its task, or its number if there are no lines.
+func (w *Worker) decodedLine(record int) int64 {
+	if lines, ok := w.decoder.(format.LineDecoder); ok {
+		_, line := lines.Record(record)
+		return line
+	}
+	return int64(w.firstRecord+record) + 1
+}
+
 func (w *Worker) appendDecoded(dst []byte, record int) []byte {
+	if lines, ok := w.decoder.(format.LineDecoder); ok {
+		text, _ := lines.Record(record)
+		return append(dst, text...)
+	}
 	cells := make([]string, len(w.decoded))
 	for i := range w.decoded {
 		cells[i] = string(w.decoded[i].AppendCell(nil, record))

@@ -29,6 +29,7 @@ type Worker struct {
 	result   *Result
 	// firstRecord is how many of the block's records were in earlier Batches.
 	firstRecord int
+	met         int                         // how many late columns the reader has named
 	counted     struct{ offset, lines int } // lines of the Block before an offset
 }
 
@@ -68,7 +69,7 @@ func (w *Worker) convert(plan *Plan, data []byte) (err error) {
 	if plan.Goal != Convert {
 		result.Findings = NewFindings()
 	}
-	w.firstRecord, w.batch.Tallies = 0, nil
+	w.firstRecord, w.met, w.batch.Tallies = 0, 0, nil
 	w.fragment = format.Fragment{Bytes: result.Output, Ends: result.Ends}
 	if w.decoder != nil {
 		err = w.convertTask(data)
@@ -119,9 +120,12 @@ func (w *Worker) compile(plan *Plan) (err error) {
 			return err
 		}
 	}
+	if w.reader != nil && plan.Shaping.Reshapes() {
+		w.reader = struct{ table.Reader }{w.reader} // its shortcuts would pass the stages by
+	}
 	rewriter, rewrites := w.reader.(format.Rewriter)
 	encoder, toText := w.encoder.(format.TextEncoder)
-	if rewrites && toText && w.Watch == nil && !w.front.Reshapes() && plan.passesThrough() {
+	if rewrites && toText && w.Watch == nil && plan.passesThrough() {
 		w.rewriter = rewriter
 		rewriter.RewriteFor(encoder.Writer)
 	}
@@ -132,7 +136,7 @@ func (w *Worker) compile(plan *Plan) (err error) {
 func (w *Worker) compileReader(plan *Plan) (err error) {
 	r, reading := &plan.Recipe, plan.Reading()
 	setup := format.Setup{
-		Recipe: r, Columns: plan.Columns, Layout: plan.Layout, Closed: plan.Closed,
+		Recipe: r, Columns: plan.Shaping.ReaderColumns(plan.Columns), Layout: plan.Layout, Closed: plan.Closed,
 		Whole: w.front.Needs.Whole, Ragged: r.Converter != nil && r.Input.Commons != nil,
 	}
 	if reading.Binary {
@@ -159,6 +163,9 @@ func (w *Worker) convertTask(task []byte) error {
 		if isKeyed && !w.meet(keyed.NewNames()) {
 			return nil
 		}
+		if lines, ok := w.decoder.(format.LineDecoder); ok {
+			w.result.Lines = lines.Lines()
+		}
 		if !more || err != nil {
 			return err
 		}
@@ -167,7 +174,7 @@ func (w *Worker) convertTask(task []byte) error {
 		w.convertBatch()
 		w.rejectDecoded()
 		w.firstRecord += records
-		w.result.Lines = w.firstRecord
+		w.result.Lines = max(w.result.Lines, w.firstRecord)
 	}
 	return nil
 }
@@ -178,12 +185,12 @@ func (w *Worker) meet(newNames []string) bool {
 		w.result.Surprised = true
 		return false
 	}
-	w.result.NewNames = append(w.result.NewNames, newNames[len(w.result.NewNames):]...)
+	w.result.NewNames, w.met = append(w.result.NewNames, newNames[w.met:]...), len(newNames)
 	return true
 }
 
 func (w *Worker) explains() bool { return w.task.Explain && len(w.result.Problems) < table.MaxProblems }
 
 func (w *Worker) stopped() bool {
-	return w.result.Surprised || w.result.Rejected > 0 && w.plan.Goal == Convert && w.plan.Recipe.OnError == "stop" && w.Watch == nil
+	return w.result.Surprised || w.result.Failure != nil || w.result.Rejected > 0 && w.plan.Goal == Convert && w.plan.Recipe.OnError == "stop" && w.Watch == nil
 }

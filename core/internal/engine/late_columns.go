@@ -27,15 +27,46 @@ func (l *lateColumns) add(names []string) error {
 	return nil
 }
 
-// addColumns gives the input its table's columns, and then a column of text for each other name.
-func (in *input) addColumns(names []string) {
-	own := make(map[string]bool, len(in.table.Columns))
-	for _, field := range in.table.Columns {
-		own[field.Name] = true
+// readColumns returns an input's table's columns, and then a column of text for
+// each late one that its reader may bring.
+func (in *input) readColumns(late []table.Late) (columns table.Schema, labels []string) {
+	t := in.shaping.table
+	if !in.shaping.reading.Keyed {
+		return t.Columns, t.Labels
 	}
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return own[name] })
-	in.columns = slices.Concat(in.table.Columns, table.TextSchema(names))
-	if in.table.Labels != nil || len(in.table.Columns) == 0 {
-		in.labels = append(slices.Clip(in.table.Labels), names...)
+	taken := make(map[string]bool, len(t.Columns)+len(late))
+	for _, field := range t.Columns {
+		taken[field.Name] = true
 	}
+	columns, labels = slices.Clip(t.Columns), slices.Clip(t.Labels)
+	for _, column := range late {
+		name := column.Name()
+		if column.Step > 0 || taken[name] {
+			continue
+		}
+		columns, taken[name] = append(columns, table.Field{Name: name}), true
+		if in.reading.Grid {
+			name = "" // as a column past the end of a header
+		}
+		if t.Labels != nil || len(t.Columns) == 0 {
+			labels = append(labels, name)
+		}
+	}
+	return columns, labels
+}
+
+// decoded returns the columns. Of those that differ only in their paths, it has the first.
+func (l *lateColumns) decoded() []table.Late {
+	type identity struct {
+		step     int
+		of, name string
+	}
+	all, seen := make([]table.Late, 0, len(l.names)), make(map[identity]bool, len(l.names))
+	for _, text := range l.names {
+		column := table.DecodeLate(text)
+		if id := (identity{column.Step, column.Of, column.Name()}); !seen[id] {
+			all, seen[id] = append(all, column), true
+		}
+	}
+	return all
 }

@@ -11,6 +11,8 @@ type Found struct {
 	// prove to be tags.
 	Time string
 	Tags []string
+	// Inner says that the times lie in the exploded arrays, so an empty one gives no row.
+	Inner bool
 	// Offer is the same Shape for any other output, which gets it only if asked.
 	Offer *Offer
 }

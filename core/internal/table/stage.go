@@ -40,3 +40,12 @@ func (b *Batch) Reshape(columns []Column, from []int32) {
 	b.Rows, b.Origins, b.Widths = len(from), from, nil
 	b.Columns, b.Dropped = append(b.Columns[:0], columns...), b.Dropped[:0]
 }
+
+// Nulls makes dst a column of so many nulls, and returns it.
+func Nulls(dst *Column, field Field, rows int) Column {
+	dst.Reset(field)
+	for range rows {
+		dst.AppendNull()
+	}
+	return *dst
+}

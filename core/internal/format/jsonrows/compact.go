@@ -23,6 +23,16 @@ func (f *flattener) compact(i, depth int) (table.Span, int) {
 	return f.squeeze(i, end), end
 }
 
+// pass finds the end of an array or an object, and checks only its brackets and quotes.
+func (f *flattener) pass(i, depth int) (table.Span, int) {
+	e := skim(f.data, i)
+	if !e.closed || depth+e.depth > table.MaxNesting {
+		return table.Span{}, -1
+	}
+	f.lines += table.CountLines(f.data[i:e.end])
+	return span(i, e.end), e.end
+}
+
 // squeeze drops the white space from sound JSON, and copies it only if it has any.
 func (f *flattener) squeeze(start, end int) table.Span {
 	data, copied, first := f.data[:end], start, len(f.text)

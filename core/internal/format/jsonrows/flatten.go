@@ -10,7 +10,8 @@ import (
 	"rowmill/core/internal/table"
 )
 
-// cell is one value of a record.
+// cell is one value of a record. A null that is literal was written in a nested
+// object, as opposed to a key that the object lacks.
 type cell struct {
 	name          *name
 	span          table.Span // in flattener.text
@@ -25,6 +26,9 @@ type flattener struct {
 	keyTree
 	data []byte // the Block, as far as this record may reach
 	text []byte // the Block, and then the cells that had to be rewritten
+	// whole, if set, names the one column that takes each record as it is.
+	whole  []byte
+	places []string // the names of a record that is an array
 
 	record    uint64 // counts records, for the marks on keys and names
 	cells     []cell
@@ -40,17 +44,24 @@ type flattener struct {
 // flatten reads the record at i, which is of the kind that opener says.
 func (f *flattener) flatten(i int, opener byte) int {
 	f.trim()
-	f.record++
-	f.cells, f.lines, f.nameBytes, f.clash = f.cells[:0], 0, 0, nil
+	f.begin()
 	switch {
 	case opener == 0:
 		return f.value(i, f.child(f.root, []byte(valueColumn)), 0)
+	case f.whole != nil:
+		return f.value(i, f.child(f.root, f.whole), 0)
 	case peek(f.data, i) != opener:
 		return -1
 	case opener == '[':
-		return f.tuple(i)
+		return f.tuple(i, f.places)
 	}
 	return f.object(i, f.root, 1)
+}
+
+// begin starts on a record's cells.
+func (f *flattener) begin() {
+	f.record++
+	f.cells, f.lines, f.nameBytes, f.clash = f.cells[:0], 0, 0, nil
 }
 
 // tooWide reports whether the record has passed the limits on columns.
@@ -148,14 +159,13 @@ func (f *flattener) lookUp(i int, parent *key) (*key, int) {
 }
 
 // tuple reads an array as a record, with a column for each place.
-func (f *flattener) tuple(i int) int {
+func (f *flattener) tuple(i int, names []string) int {
 	i = f.space(i + 1)
 	if peek(f.data, i) == ']' {
 		return i + 1
 	}
-	for place := int64(1); !f.tooWide(); place++ {
-		f.scratch = strconv.AppendInt(append(f.scratch[:0], placePrefix...), place, 10)
-		i = f.space(f.value(i, f.child(f.root, f.scratch), 1))
+	for place := 0; !f.tooWide(); place++ {
+		i = f.space(f.value(i, f.place(place, names), 1))
 		if peek(f.data, i) == ']' {
 			return i + 1
 		}
@@ -165,6 +175,16 @@ func (f *flattener) tuple(i int) int {
 		i = f.space(i + 1)
 	}
 	return -1
+}
+
+// place returns the key of a place in an array, from 0.
+func (f *flattener) place(place int, names []string) *key {
+	if place < len(names) && names[place] != "" {
+		f.scratch = append(f.scratch[:0], names[place]...)
+	} else {
+		f.scratch = strconv.AppendInt(append(f.scratch[:0], placePrefix...), int64(place+1), 10)
+	}
+	return f.child(f.root, f.scratch)
 }
 
 // value reads the value of a key, within depth objects and arrays.
@@ -185,9 +205,13 @@ func (f *flattener) value(i int, k *key, depth int) int {
 		if first == '{' && !k.unsplit && peek(data, skipSpace(data, i+1)) != '}' {
 			return f.object(i, k, depth+1)
 		}
-		c.span, end = f.compact(i, depth)
+		if k.unread {
+			c.span, end = f.pass(i, depth)
+		} else {
+			c.span, end = f.compact(i, depth)
+		}
 	case 'n':
-		c.null, c.literal, end = true, false, wordEnd(data, i, "null")
+		c.null, c.literal, end = true, len(k.path) > 1, wordEnd(data, i, "null")
 	case 't':
 		end = wordEnd(data, i, "true")
 		c.span = span(i, end)

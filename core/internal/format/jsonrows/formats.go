@@ -12,7 +12,7 @@ import (
 var Formats = []*format.Format{
 	{
 		Name: "json", Label: "JSON", Extensions: []string{".json"}, MediaType: "application/json",
-		Read:  &format.Reading{Kinds: true, Keyed: true, Recognise: recognise, OpenText: open, NewReader: newReaderFor},
+		Read:  &format.Reading{Kinds: true, Keyed: true, Whole: true, Recognise: recognise, OpenText: open, NewReader: newReaderFor},
 		Write: writing(false),
 	},
 	{Name: "jsonl", Label: "JSON Lines", Extensions: []string{".jsonl", ".ndjson"}, MediaType: "application/jsonl", Write: writing(true)},
@@ -33,10 +33,12 @@ func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	rejects := o.Input
+	rejects.RecordsKey = wholeObject
 	layout, err := json.Marshal(shape)
 	return &format.Table{
 		Settings: o.Input, Guesses: guesses, Layout: layout,
-		HeaderStart: shape.Start, Start: shape.Start, RejectsExtension: ".jsonl",
+		RejectsSettings: &rejects, HeaderStart: shape.Start, Start: shape.Start, RejectsExtension: ".jsonl",
 	}, err
 }
 
@@ -45,7 +47,12 @@ func newReaderFor(setup format.Setup) (table.Reader, error) {
 	if err := json.Unmarshal(setup.Layout, &shape); err != nil {
 		return nil, err
 	}
-	return NewReader(shape, setup.Columns.Names(), !setup.Closed), nil
+	r := NewReader(shape, setup.Columns.Names(), !setup.Closed)
+	r.withText, r.places, r.later = setup.Whole, setup.Recipe.Input.Names, LaterOf(setup.Recipe.Shape, 0)
+	if explode := setup.Recipe.Shape.Explode; len(explode) > 0 && isTop(explode[0]) {
+		r.whole = []byte(explode[0])
+	}
+	return r, nil
 }
 
 func writing(lines bool) *format.Writing {
@@ -54,6 +61,8 @@ func writing(lines bool) *format.Writing {
 		for i, name := range table.UniqueNames(schema.Names()) {
 			schema[i].Name = name
 		}
-		return NewWriter(schema, lines), nil
+		writer := NewWriter(schema, lines)
+		writer.nest(schema.Names(), target.Paths)
+		return writer, nil
 	})
 }

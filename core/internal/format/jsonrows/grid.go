@@ -14,6 +14,7 @@ type grid struct {
 	literal []bool
 	values  []int // by column, the cells that are not null
 	records []table.Span
+	texts   []table.Span
 	columns []table.Column
 }
 
@@ -54,8 +55,14 @@ func (g *grid) add(cells []cell, record table.Span) {
 	g.records = append(g.records, record)
 	for i := range cells {
 		c := &cells[i]
-		if column := c.name.column; column >= 0 && !c.null {
-			at := column*g.stride + row
+		column := c.name.column
+		if column < 0 {
+			continue
+		}
+		at := column*g.stride + row
+		if c.null {
+			g.literal[at] = c.literal
+		} else {
 			g.spans[at], g.null[at], g.literal[at] = c.span, false, c.literal
 			g.values[column]++
 		}
@@ -75,4 +82,15 @@ func (g *grid) fill(batch *table.Batch, names []*name, text []byte) {
 		}
 	}
 	batch.Rows, batch.Columns, batch.Records = rows, g.columns, g.records
+}
+
+// trimmed returns the records without their line ends.
+func (g *grid) trimmed(text []byte) []table.Span {
+	g.texts = append(g.texts[:0], g.records...)
+	for i := range g.texts {
+		for isBreak(text[g.texts[i].End-1]) {
+			g.texts[i].End--
+		}
+	}
+	return g.texts
 }

@@ -133,6 +133,7 @@ func (out *outcome) addBatch(t testing.TB, batch *table.Batch, data []byte) {
 
 func (out *outcome) addBlock(block *table.Block) {
 	for _, name := range block.NewNames {
+		name = table.DecodeLate(name).Name()
 		if !slices.Contains(out.Names, name) {
 			out.Names = append(out.Names, name)
 		}

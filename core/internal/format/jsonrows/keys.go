@@ -14,6 +14,8 @@ type name struct {
 	text   string
 	column int    // -1 if it is not a column
 	seen   uint64 // the last record that gave it a value
+	// path is the keys that first led to it.
+	path []string
 }
 
 // key is a path from the top of a record.
@@ -21,6 +23,8 @@ type key struct {
 	name     *name
 	seen     uint64 // the last record that had it
 	unsplit  bool   // an object here is wanted as one cell
+	unread   bool   // a later stage reads that cell, and checks it
+	path     []string
 	children map[string]*key
 	// first predicts the first key of an object here, and next the key after this.
 	first, next prediction
@@ -60,6 +64,8 @@ type keyTree struct {
 	columns []*name
 	// selected is the sorted names of the columns, if there can be no others.
 	selected []string
+	// later has the names whose cells a later stage takes apart.
+	later Later
 	// cached and columnBytes are the memory of the keys and of the columns.
 	cached, columnBytes int
 }
@@ -110,12 +116,17 @@ func (t *keyTree) child(parent *key, text []byte) *key {
 		n = &name{text: flat, column: -1}
 		t.names[flat] = n
 	}
-	k := &key{name: n, unsplit: t.selected != nil && n.column >= 0 && !t.selectsUnder(flat)}
+	k := &key{name: n, path: append(slices.Clip(parent.path), own)}
+	k.unsplit, k.unread = t.later[flat]
+	k.unsplit = k.unsplit || t.selected != nil && n.column >= 0 && !t.selectsUnder(flat)
+	if n.path == nil {
+		n.path = k.path
+	}
 	if parent.children == nil {
 		parent.children = map[string]*key{}
 	}
 	parent.children[own] = k
-	t.cached += keyCost + len(flat)
+	t.cached += keyCost + len(flat) + 16*len(k.path)
 	return k
 }
 

@@ -39,6 +39,7 @@ type Reader struct {
 	block     *table.Block
 	final     bool // the input ends where data does
 	surveying bool
+	withText  bool // Batches get each record's text
 	grid      grid
 }
 
@@ -77,6 +78,9 @@ func (r *Reader) Next(batch *table.Batch) (bool, error) {
 		return false, err
 	}
 	r.grid.fill(batch, r.columns, r.text)
+	if r.withText {
+		batch.Whole = table.Column{Data: r.text, Spans: r.grid.trimmed(r.text)}
+	}
 	return batch.Rows > 0, nil
 }
 
@@ -98,6 +102,7 @@ func (r *Reader) lookAhead() error {
 	rest := *r.block
 	rest.Data, rest.Faults, rest.NewNames, rest.Explain = slices.Clip(rest.Data), nil, nil, false
 	scout := NewReader(r.shape, names, true)
+	scout.later, scout.whole, scout.places = r.later, r.whole, r.places
 	scout.Reset(&rest)
 	return scout.Survey()
 }
@@ -215,7 +220,7 @@ func (r *Reader) addColumns(start int) error {
 	for _, c := range r.cells {
 		if c.name.column < 0 {
 			r.addColumn(c.name)
-			r.block.NewNames = append(r.block.NewNames, c.name.text)
+			r.block.NewNames = append(r.block.NewNames, table.Late{Path: c.name.path}.Encode())
 		}
 	}
 	if r.columnBytes > table.MaxRecordBytes {

@@ -2,6 +2,7 @@ package jsonrows
 
 import (
 	"encoding/binary"
+	"iter"
 	"math/bits"
 
 	"rowmill/core/internal/table"
@@ -203,3 +204,27 @@ func endsWord(c byte) bool { return c == ',' || c == ':' || c == '}' || c == ']'
 
 // closerOf turns { into } and [ into ].
 func closerOf(opener byte) byte { return opener + 2 }
+
+// membersOf yields the quoted keys and the values of the object that starts
+// data, or the elements of the array, as far as its brackets are sound. The last
+// value may be cut short.
+func membersOf(data []byte) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		for i := skipSpace(data, 1); i < len(data) && data[i] != closerOf(data[0]); {
+			var key []byte
+			if data[0] == '{' {
+				end, _ := stringEnd(data, i)
+				key, i = data[i:end], skipSpace(data, end)
+				if key[0] != '"' || peek(data, i) != ':' {
+					return
+				}
+				i = skipSpace(data, i+1)
+			}
+			e := skim(data, i)
+			if e.end == i || !yield(key, data[i:e.end]) || !e.closed {
+				return
+			}
+			i = skipComma(data, e.end)
+		}
+	}
+}

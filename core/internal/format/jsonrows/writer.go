@@ -14,8 +14,9 @@ import (
 // Writer is a table.Writer of one object a line, in an array or as JSON Lines.
 type Writer struct {
 	lines       bool
-	open, close string   // around a row's members
-	keys        []prefix // by column
+	open, close string    // around a row's members
+	keys        []prefix  // by column
+	members     []*nested // in place of keys, if some columns go into objects
 	scratch     []byte
 }
 
@@ -83,6 +84,11 @@ func (w *Writer) AppendRows(dst []byte, ends []uint32, b *table.Batch) ([]byte, 
 	}
 	for row := range b.Rows {
 		if b.IsDropped(row) {
+			continue
+		}
+		if w.members != nil {
+			dst = append(w.appendNested(append(dst, w.open...), columns, row), w.close...)
+			ends = append(ends, uint32(len(dst)))
 			continue
 		}
 		if len(columns) == 0 {

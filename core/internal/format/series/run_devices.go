@@ -4,45 +4,12 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"rowmill/core/internal/table"
+	"rowmill/core/internal/spill"
 )
 
-// A device's key is a hash of the rest, and then the number of its form if
-// column names are paths, or else the text of each tag column. Devices lie in
-// the file in the order of their keys, which the hash spreads evenly.
-//
-// A text is cut into pieces of up to seven bytes, each after its length, so that
-// a piece is one word to load, hash and store. All but the last say morePieces.
-const (
-	keyHashBytes = 4
-	pieceBytes   = 7
-	morePieces   = 8
-)
-
-// Keys are filed in buckets by the top bits of their hashes.
-const (
-	bucketBits  = 10
-	bucketCount = 1 << bucketBits
-)
-
-func keyHash(key []byte) uint32 { return binary.BigEndian.Uint32(key) }
-
-func keyBucket(key []byte) int { return int(keyHash(key) >> (32 - bucketBits)) }
-
-func mixHash(hash, word uint64) uint64 {
-	hash = (hash ^ word) * 0x9E3779B97F4A7C15
-	return hash ^ hash>>29
-}
-
-func sealKey(key []byte, hash uint64) []byte {
-	binary.BigEndian.PutUint32(key, uint32(mixHash(hash, 0)>>32))
-	return key
-}
-
-func formKey(buffer []byte, form int) []byte {
-	key := binary.BigEndian.AppendUint64(buffer[:0], uint64(form))
-	return sealKey(key, mixHash(0, uint64(form)))
-}
+// A device's key is that of the number of its form if column names are paths, or
+// else that of its tags. Devices lie in the file in the order of their keys.
+const keyHashBytes = spill.KeyHashBytes
 
 // formNumber is the index in forms of the device that has a key.
 func (l *Layout) formNumber(key []byte) int {
@@ -54,103 +21,9 @@ func (l *Layout) formNumber(key []byte) int {
 
 func (l *Layout) formOf(key []byte) *recordForm { return l.forms[l.formNumber(key)] }
 
-// tagKey makes the key of a row's device, in buffer if it has room.
-func tagKey(buffer []byte, tags []*table.Column, row int) []byte {
-	key, at, hash := buffer[:cap(buffer)], keyHashBytes, uint64(0)
-	for _, tag := range tags {
-		span, data := tag.Spans[row], tag.Data
-		for from, left := int(span.Start), int(span.End-span.Start); ; from, left = from+pieceBytes, left-pieceBytes {
-			var word uint64
-			if from+8 <= len(data) {
-				word = binary.LittleEndian.Uint64(data[from : from+8])
-			} else {
-				var padded [8]byte
-				copy(padded[:], data[min(from, len(data)):])
-				word = binary.LittleEndian.Uint64(padded[:])
-			}
-			if at+8 > len(key) {
-				key = append(key, make([]byte, at+8)...)
-			}
-			if left > pieceBytes {
-				word = word<<8 | morePieces
-				binary.LittleEndian.PutUint64(key[at:at+8], word)
-				at, hash = at+8, mixHash(hash, word)
-				continue
-			}
-			word = word&(1<<(8*left&63)-1)<<8 | uint64(left)
-			binary.LittleEndian.PutUint64(key[at:at+8], word)
-			at, hash = at+1+left, mixHash(hash, word)
-			break
-		}
-	}
-	return sealKey(key[:at], hash)
-}
-
 func cutKeyText(key []byte) (text string, rest []byte) {
-	joined := make([]byte, 0, 64)
-	for ; key[0] == morePieces; key = key[1+pieceBytes:] {
-		joined = append(joined, key[1:1+pieceBytes]...)
-	}
-	return string(append(joined, key[1:1+key[0]]...)), key[1+key[0]:]
-}
-
-// deviceSet numbers keys from 0. It probes by their own hashes and compares by
-// the word, which in wasm is several times as fast as a map of strings.
-type deviceSet struct {
-	slots []uint32 // a number plus one, or zero
-	spans []table.Span
-	keys  []byte
-}
-
-func (s *deviceSet) reset() {
-	clear(s.slots)
-	s.spans, s.keys = s.spans[:0], s.keys[:0]
-}
-
-func (s *deviceSet) key(device uint32) []byte {
-	span := s.spans[device]
-	return s.keys[span.Start:span.End]
-}
-
-// number returns the number of a key, which is len(spans)-1 if it is new.
-func (s *deviceSet) number(key []byte) uint32 {
-	if 4*len(s.spans) >= len(s.slots) {
-		s.grow()
-	}
-	for mask, at := uint32(len(s.slots)-1), keyHash(key); ; at++ {
-		slot := &s.slots[at&mask]
-		if *slot == 0 {
-			s.spans = append(s.spans, table.Span{Start: uint32(len(s.keys)), End: uint32(len(s.keys) + len(key))})
-			s.keys, *slot = append(s.keys, key...), uint32(len(s.spans))
-			return *slot - 1
-		}
-		known := s.key(*slot - 1)
-		if len(known) != len(key) {
-			continue
-		}
-		i := 0
-		for i+8 <= len(key) && binary.LittleEndian.Uint64(key[i:i+8]) == binary.LittleEndian.Uint64(known[i:i+8]) {
-			i += 8
-		}
-		for i < len(key) && key[i] == known[i] {
-			i++
-		}
-		if i == len(key) {
-			return *slot - 1
-		}
-	}
-}
-
-func (s *deviceSet) grow() {
-	s.slots = make([]uint32, max(1024, 2*len(s.slots)))
-	mask := uint32(len(s.slots) - 1)
-	for device := range uint32(len(s.spans)) {
-		at := keyHash(s.key(device))
-		for s.slots[at&mask] != 0 {
-			at++
-		}
-		s.slots[at&mask] = device + 1
-	}
+	joined, rest := spill.CutKeyText(make([]byte, 0, 64), key)
+	return string(joined), rest
 }
 
 // resized returns a slice of n items of any value, in the same memory if it can.

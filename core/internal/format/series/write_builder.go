@@ -5,9 +5,9 @@ import (
 	"context"
 	"encoding/binary"
 	"io"
-	"math/bits"
 	"strconv"
 
+	"rowmill/core/internal/spill"
 	"rowmill/core/internal/table"
 	"rowmill/core/tsfile"
 )
@@ -31,24 +31,25 @@ type BuildOptions struct {
 type Builder struct {
 	layout        *Layout
 	options       BuildOptions
-	store         store
+	sorter        *spill.Sorter
 	rows, records int64
-	// groupBytes is the size of records past which a device is cut by time.
+	// groupBytes, unless zero, is the size of records past which a device is cut by time.
 	groupBytes int64
 	lateField  string
 }
 
 // NewBuilder returns a Builder, which must be closed.
 func (l *Layout) NewBuilder(o BuildOptions) *Builder {
-	// Each bucket has a page that is partly empty; together they take about 1/32 of all pages.
-	const pagesPerBucket, leastPage, mostMemory = 32, 64, 1 << 30
+	const mostMemory = 1 << 30
 	o.Memory = min(cmp.Or(o.Memory, 64<<20), mostMemory)
 	// Readers, parsers and encoders take about this much for each column, on a few cores.
 	const columnBytes = 10 << 10
 	rowBytes := max(o.Memory-columnBytes*len(l.src.Schema), o.Memory/4)
-	pageBytes := 1 << bits.Len(uint(max(rowBytes/(pagesPerBucket*bucketCount), leastPage)-1)) // which the allocator does not round
-	cache := &pageCache{pageBytes: pageBytes, budget: rowBytes / pageBytes, scratch: o.Scratch}
-	return &Builder{layout: l, options: o, store: store{cache: cache}, groupBytes: 4 << 20}
+	var scratch func() (spill.File, error)
+	if o.Scratch != nil {
+		scratch = func() (spill.File, error) { return o.Scratch() }
+	}
+	return &Builder{layout: l, options: o, sorter: spill.NewSorter(rowBytes, o.Memory, scratch)}
 }
 
 // Add takes the next run of the input, which it only borrows. The id of a row is
@@ -56,21 +57,7 @@ func (l *Layout) NewBuilder(o BuildOptions) *Builder {
 func (b *Builder) Add(run []byte, firstRow int64) error {
 	b.rows += int64(binary.LittleEndian.Uint32(run))
 	b.records += int64(binary.LittleEndian.Uint32(run[4:]))
-	for run = run[runHeadBytes:]; len(run) > 0; {
-		var number uint32
-		var segments []byte
-		number, segments, run = cutFrame(run)
-		if err := b.store.put(int(number), firstRow, len(segments), nil, segments); err != nil {
-			return buildProblem(err)
-		}
-	}
-	return nil
-}
-
-// cutFrame splits off a number and the bytes whose length follows it.
-func cutFrame(src []byte) (number uint32, body, rest []byte) {
-	end := frameHeadBytes + int(binary.LittleEndian.Uint32(src[4:]))
-	return binary.LittleEndian.Uint32(src), src[frameHeadBytes:end], src[end:]
+	return buildProblem(b.sorter.Add(run[runHeadBytes:], firstRow))
 }
 
 // Finish writes the file, once. It calls duplicate once for each row that is left
@@ -79,15 +66,19 @@ func cutFrame(src []byte) (number uint32, body, rest []byte) {
 // function may be nil.
 func (b *Builder) Finish(ctx context.Context, w io.Writer, duplicate func(dropped, kept, time int64), progress func(rowsDone int64)) error {
 	out := tsfile.NewWriter(w, &tsfile.Options{Scratch: b.options.Scratch, Memory: b.options.Memory / 4})
-	f := &finisher{Builder: b, ctx: ctx, out: out, onDuplicate: duplicate, onProgress: progress}
+	f := &finisher{Builder: b, out: out, onDuplicate: duplicate, onProgress: progress}
 	defer out.Abort() //nolint:errcheck // does nothing unless there is an error already
-	defer f.abandon()
 	err := out.Declare(b.layout.forms[0].schema)
 	if err == nil {
-		err = f.emit(&b.store, nil)
-	}
-	if err == nil {
-		err = f.collect(0, 0)
+		err = b.sorter.Finish(ctx, spill.Options{
+			FormOf:     func(key []byte) spill.Form { return b.layout.formOf(key).Form },
+			GroupBytes: b.groupBytes, KeepLast: b.layout.keepLast, Samples: b.layout.compact,
+			Pool: b.options.Pool, Run: b.layout.NewEncoder().Run, Commit: f.commit,
+			Duplicate: func(dropped, kept, time int64) {
+				f.done++
+				f.duplicate(dropped, kept, time)
+			},
+		})
 	}
 	if err == nil {
 		err = out.Close()
@@ -109,7 +100,7 @@ func (b *Builder) Warnings() []table.Guess {
 }
 
 // Close deletes the scratch file.
-func (b *Builder) Close() error { return buildProblem(b.store.close()) }
+func (b *Builder) Close() error { return buildProblem(b.sorter.Close()) }
 
 func buildProblem(err error) error {
 	if err == nil {
@@ -118,96 +109,30 @@ func buildProblem(err error) error {
 	return table.AsProblem(err, table.IO)
 }
 
-// finisher cuts stores into tasks, and writes their results in order.
+// finisher writes the results of a Builder's tasks.
 type finisher struct {
 	*Builder
-	ctx         context.Context
 	out         *tsfile.Writer
 	onDuplicate func(dropped, kept, time int64)
 	onProgress  func(rowsDone int64)
 
-	encoder      *Encoder
-	task, result []byte
-	running      []runningTask
-	runningBytes int
-	spare        [][]byte
-	walked       []byte
-	done         int64            // records
-	reported     map[int64]uint64 // a bit for each dropped row, by id/64
+	done     int64            // records
+	reported map[int64]uint64 // a bit for each dropped row, by id/64
 }
 
-type runningTask struct {
-	task []byte
-	wait func(dst []byte) ([]byte, error)
-}
-
-// start runs the task in hand, if there is one.
-func (f *finisher) start() (err error) {
-	if len(f.task) == 0 {
-		return nil
-	}
-	if err := f.ctx.Err(); err != nil {
-		return err
-	}
-	task, pool := f.task, f.options.Pool
-	if pool == nil {
-		if f.encoder == nil {
-			f.encoder = f.layout.NewEncoder()
-		}
-		if f.result, err = f.encoder.Run(f.result[:0], task); err != nil {
-			return err
-		}
-		f.task = task[:0]
-		return f.commit()
-	}
-	if err := f.collect(pool.Depth()-1, f.options.Memory/5-len(task)); err != nil {
-		return err
-	}
-	f.running, f.runningBytes = append(f.running, runningTask{task, pool.Start(task)}), f.runningBytes+len(task)
-	f.task = nil
-	if len(f.spare) > 0 {
-		f.task, f.spare = f.spare[len(f.spare)-1], f.spare[:len(f.spare)-1]
-	}
-	return nil
-}
-
-// collect commits results until no more than so many tasks and bytes are running.
-func (f *finisher) collect(tasks, bytes int) (err error) {
-	for len(f.running) > max(tasks, 0) || f.runningBytes > max(bytes, 0) {
-		oldest := f.running[0]
-		f.running, f.runningBytes = f.running[1:], f.runningBytes-len(oldest.task)
-		if f.result, err = oldest.wait(f.result[:0]); err != nil {
-			return err
-		}
-		f.spare = append(f.spare, oldest.task[:0])
-		if err := f.commit(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// abandon waits for the tasks that an error has left running.
-func (f *finisher) abandon() {
-	for _, task := range f.running {
-		f.result, _ = task.wait(f.result[:0])
-	}
-}
-
-// commit writes the result in hand.
-func (f *finisher) commit() error {
-	for frames := f.result[4:]; len(frames) > 0; {
+// commit writes a result.
+func (f *finisher) commit(result []byte) error {
+	for frames := result[4:]; len(frames) > 0; {
 		var form uint32
 		var body []byte
-		form, body, frames = cutFrame(frames)
-		if form == duplicateFrame {
-			word := func(i int) int64 { return int64(binary.LittleEndian.Uint64(body[8*i:])) }
-			f.duplicate(word(0), word(1), word(2))
+		form, body, frames = spill.CutFrame(frames)
+		if form == spill.DuplicateFrame {
+			f.duplicate(spill.Duplicate(body))
 		} else if err := f.out.Append(f.layout.forms[form].schema, body); err != nil {
 			return err
 		}
 	}
-	f.done += int64(binary.LittleEndian.Uint32(f.result))
+	f.done += int64(binary.LittleEndian.Uint32(result))
 	if f.onProgress != nil {
 		f.onProgress(f.rows - int64(float64(f.records-f.done)*(float64(f.rows)/float64(f.records))))
 	}

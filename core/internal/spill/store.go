@@ -1,4 +1,4 @@
-package series
+package spill
 
 import (
 	"bufio"
@@ -44,24 +44,26 @@ type store struct {
 	buckets [bucketCount]bucket
 	pages   int
 	file    File
-	spills  []spill
+	spills  []extent
 	size    int64 // of file
 	// loaded is the first bucket whose spilled parts are not back in pages.
 	loaded int
-	head   []byte
+	// reading is the bucket that was read last.
+	reading int
+	head    []byte
 }
 
 type bucket struct {
 	pages [][]byte
 	size  int64
-	// weight is what limits a task: its size, or in a store of one device the
+	// weight is what limits a task: its size, or in a store of one key the
 	// size of its records alone, which does not depend on where blocks were cut.
 	weight int64
 	base   int64
 }
 
-// spill says where each bucket's part starts in the file.
-type spill struct {
+// extent is a spill. It says where each bucket's part starts in the file.
+type extent struct {
 	start  int64
 	starts *[bucketCount + 1]uint32 // from start
 }
@@ -127,7 +129,7 @@ func (s *store) spill() error {
 		c.out, c.in = bufio.NewWriterSize(nil, scratchCallBytes), bufio.NewReaderSize(nil, scratchCallBytes)
 	}
 	c.out.Reset(io.NewOffsetWriter(s.file, s.size))
-	part := spill{s.size, new([bucketCount + 1]uint32)}
+	part := extent{s.size, new([bucketCount + 1]uint32)}
 	for number := range s.buckets {
 		err := s.drain(&s.buckets[number], func(page []byte) error {
 			n, err := c.out.Write(page)
@@ -198,6 +200,7 @@ func (s *store) load(first int) error {
 
 // read visits the bytes of a bucket in order. The last reading frees them.
 func (s *store) read(number int, last bool, visit func([]byte) error) error {
+	s.reading = number
 	if err := s.load(number); err != nil {
 		return err
 	}
