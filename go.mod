@@ -28,4 +28,5 @@ require (
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
 	github.com/rivo/uniseg v0.4.7 // indirect
 	github.com/tdewolff/parse/v2 v2.25.0 // indirect
+	github.com/theory/jsonpath v0.12.3 // indirect
 )

@@ -37,6 +37,12 @@ const (
 	FlatFileFeed Kind = "FlatFileFeedConfig"
 	Monad        Kind = "Monad delimited output"
 	Atoti        Kind = "Atoti parser overrides"
+
+	// Only Classify gives these.
+	Resource Kind = "lookup table"
+	Included Kind = "included file"
+	// Either is a small JSON object that may be settings or one record of data.
+	Either Kind = "settings or data"
 )
 
 // Options are the choices that configurations leave open.
@@ -57,10 +63,16 @@ type source struct {
 }
 
 func newSource(name string, raw []byte) source {
-	text := decodeLoosely(raw)
-	return source{name: name, text: text, tree: sync.OnceValues(func() (*hocon.Value, error) {
-		return hocon.Parse(hocon.Document{Name: name, Text: text})
-	})}
+	s := source{name: name, text: decodeLoosely(raw)}
+	s.parseWith(new(bundle).include)
+	return s
+}
+
+func (s source) document() hocon.Document { return hocon.Document{Name: s.name, Text: s.text} }
+
+func (s *source) parseWith(includer hocon.Includer) {
+	document := s.document()
+	s.tree = sync.OnceValues(func() (*hocon.Value, error) { return hocon.Parse(includer, document) })
 }
 
 // place is where something stands in a configuration.
@@ -73,6 +85,7 @@ func (s source) offset(n int) place { return s.line(1 + strings.Count(s.text[:n]
 // translation is what the files of one Translate share.
 type translation struct {
 	Options
+	given   *bundle
 	guesses []table.Guess
 	// columnParsers are Atoti's, which beat the overrides of any file.
 	columnParsers map[string]string
@@ -85,17 +98,20 @@ func (t *translation) state(at place, setting, format string, args ...any) {
 
 // Translate makes one Recipe of the files; later ones beat earlier ones. GeoMesa
 // definitions and schema specs are read together, in the place of the last of
-// them. A file that a resource cache names is taken as that resource.
+// them. A file that a resource cache names is taken as that resource, and one
+// that an include names is read only there.
 func Translate(files []File, o Options) (recipe.Recipe, []table.Guess, error) {
 	t := translation{Options: o, columnParsers: map[string]string{}}
 	sources, err := t.read(files)
 	if err != nil {
 		return recipe.Recipe{}, nil, err
 	}
-	last := -1
+	last, lastMonad := -1, -1
 	for i, s := range sources {
 		if s.kind == GeoMesa || s.kind == SchemaSpec {
 			last = i
+		} else if s.kind == Monad {
+			lastMonad = i
 		}
 	}
 	var geoMesa recipe.Recipe
@@ -131,34 +147,39 @@ func Translate(files []File, o Options) (recipe.Recipe, []table.Guess, error) {
 			}
 			return recipe.Recipe{}, nil, problem
 		}
-		whole = recipe.Merge(whole, part)
+		if s.kind != Monad || i == lastMonad { // a later one's lack of headers is a setting too
+			whole = recipe.Merge(whole, part)
+		}
 	}
 	return whole, t.guesses, nil
 }
 
 // read decodes and recognises the files, and sets resources aside.
 func (t *translation) read(files []File) (sources []source, err error) {
-	t.Resources = slices.Clone(t.Resources)
-	var paths []string
-	if len(files) > 1 {
-		paths = ResourcePaths(files)
-	}
-	for _, file := range files {
-		if IsResource(file.Name, paths) {
-			t.Resources = append(t.Resources, file)
-			continue
+	all, faults := make([]source, len(files)), make([]error, len(files))
+	for i, file := range files {
+		if all[i], faults[i] = decode(file); faults[i] == nil {
+			all[i].kind = recognise(all[i], true)
 		}
-		s, err := decode(file)
+		if faults[i] == nil && all[i].kind == "" {
+			all[i].kind, faults[i] = resemble(all[i])
+		}
+	}
+	t.given = link(all)
+	paths := resourcePaths(all, t.given)
+	t.Resources = slices.Clone(t.Resources)
+	for i, s := range all {
+		switch {
+		case s.kind == Included:
+			_, err = decode(files[i])
+		case len(files) > 1 && isResource(s.name, paths):
+			t.Resources = append(t.Resources, files[i])
+		default:
+			sources, err = append(sources, s), faults[i]
+		}
 		if err != nil {
 			return nil, err
 		}
-		s.kind = recognise(s, true)
-		if s.kind == "" {
-			if s.kind, err = resemble(s); err != nil {
-				return nil, err
-			}
-		}
-		sources = append(sources, s)
 	}
 	return sources, nil
 }

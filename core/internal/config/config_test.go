@@ -46,6 +46,10 @@ func translate(t *testing.T, o Options, files ...File) (recipe.Recipe, []string)
 	return r, stated
 }
 
+func classify(files ...File) []Kind {
+	return Classify(len(files), func(i int) Head { return Head{files[i].Name, files[i].Text, true} })
+}
+
 func checkRecipe(t *testing.T, got recipe.Recipe, want string) {
 	t.Helper()
 	wanted, err := recipe.Parse([]byte(want))
@@ -153,6 +157,25 @@ func TestLaterBeatsEarlier(t *testing.T) {
 	checkRecipe(t, got, `{"output":{"format":"csv","delimiter":";","splitRows":5},"sortColumns":true,"types":{"A":"long","b":"int"},"schema":[{"name":"c","type":"Double"}]}`)
 }
 
+func TestLaterMonadAndRecipeBeatEarlier(t *testing.T) {
+	got, _ := translate(t, Options{}, texts(`{"delimiter": "|", "headers": ["a"]}`, `{"delimiter": ";"}`)...)
+	checkRecipe(t, got, `{"output":{"format":"csv","delimiter":";"},"sortColumns":true}`)
+	got, _ = translate(t, Options{}, texts(`{"delimiter": "|", "headers": ["a"]}`, `{"select": ["fields"]}`)...)
+	checkRecipe(t, got, `{"output":{"format":"csv","delimiter":"|"},"select":["fields"],"fillMissing":true}`)
+}
+
+func TestSettingsAreNeverTakenForData(t *testing.T) {
+	for text, kind := range map[string]Kind{
+		`{"delimeter":"|"}`: Monad, `{"select":["name"]}`: Either, `{"selcet":["name"]}`: Either, `{"headers":["a"]}`: Either,
+		`{"filter":"$a > 1"}`: Either, `{"rename":{"a":"b"},"drop":["c"]}`: Either,
+		`{}`: "", `{"version":1}`: "", `{"select":true}`: "", `{"select":["name"],"id":7}`: "", `{"value":3}`: "", "{\"select\":[\"a\"]}\n{\"select\":[\"b\"]}": "",
+	} {
+		if got := classify(File{"a.json", []byte(text)})[0]; got != kind {
+			t.Errorf("%s is %q, not %q", text, got, kind)
+		}
+	}
+}
+
 func TestRecipeExpressionsKnowTheirLines(t *testing.T) {
 	got, _ := translate(t, Options{}, texts("{\"computed\": [\n{\"name\": \"a\",\n\"expression\": \"1\"}]}")...)
 	checkEqual(t, got.Computed[0].Source, recipe.Source{File: "a", Line: 3})
@@ -187,8 +210,10 @@ func TestMonad(t *testing.T) {
 		checkRecipe(t, got, fmt.Sprintf(`{"sortColumns":true,"output":{"format":"csv","delimiter":%q}}`, delimiter))
 	}
 	faults{
+		{`{"delimeter": "|"}`, `a:1: unknown key "delimeter"; did you mean "delimiter"?`},
+		{`{"delimiter": "|", "headers": ["name" "age"]}`, `a:1: the headers in "name age" run together; put a comma between them`},
 		{`{"headers": ["a"]}`, "a:1: delimiter is missing"},
-		{"{\n\"delimiter\": \"||\"}", `a:2: delimiter: "||" is not one character`},
+		{"{\n\"delimiter\": \"ab\"}", `a:2: delimiter: "ab" is not one character`},
 		{"{\"delimiter\": \",\",\n\"header\": [\"a\"]}", `a:2: unknown key "header"; did you mean "headers"?`},
 		{`{"delimiter": ",", "headers": "a,b"}`, "a:1: headers must be a list"},
 		{`{"component": "x", "config": {"format": "parquet"}}`, `a:1: the format "parquet" is not supported; only "delimited" is`},

@@ -3,11 +3,11 @@ package config
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"rowmill/core/internal/config/hocon"
+	"rowmill/core/internal/table"
 	"rowmill/core/recipe"
 )
 
@@ -34,7 +34,8 @@ func newDefinitions() *definitions {
 func (d *definitions) add(root *hocon.Value, file string) {
 	maps.Insert(d.converters, root.Get("geomesa", "converters").Members)
 	maps.Insert(d.schemas, root.Get("geomesa", "sfts").Members)
-	if d.addBare(cmp.Or(strings.TrimSuffix(baseName(file), path.Ext(file)), "converter"), root) || root.Get("geomesa") != nil {
+	stem, _ := table.SplitName(file)
+	if d.addBare(cmp.Or(stem, "converter"), root) || root.Get("geomesa") != nil {
 		return
 	}
 	for name, v := range root.Members {
@@ -60,15 +61,13 @@ func (d *definitions) addBare(name string, v *hocon.Value) bool {
 func isTransformed(v *hocon.Value) bool {
 	fields := v.Get("fields")
 	return fields == nil || len(fields.Items) == 0 || slices.ContainsFunc(fields.Items, func(field *hocon.Value) bool {
-		return hasAny(field, "transform", "start")
+		return hasAny(field, "transform", "start", "json-type")
 	})
 }
 
-func baseName(name string) string { return name[strings.LastIndexAny(name, `/\`)+1:] }
-
 // define reads the GeoMesa files as one document, except for those of bare
 // definitions, whose keys would run together.
-func define(sources []source) (*definitions, error) {
+func define(sources []source, given *bundle) (*definitions, error) {
 	d := newDefinitions()
 	var joined []hocon.Document
 	var root *hocon.Value // of the last of them, and then of all
@@ -88,23 +87,26 @@ func define(sources []source) (*definitions, error) {
 			d.add(alone, s.name)
 		} else {
 			root, err = alone, fault
-			joined = append(joined, hocon.Document{Name: s.name, Text: s.text})
+			joined = append(joined, s.document())
 		}
 	}
 	if len(joined) > 1 {
-		root, err = hocon.Parse(joined...)
+		root, err = hocon.Parse(given.include, joined...)
 	}
 	if err != nil || len(joined) == 0 {
 		return d, err
 	}
 	d.add(root, root.File)
 	if len(d.converters)+len(d.schemas) == 0 {
-		return nil, noDefinition(root)
+		return nil, noDefinition(root, given)
 	}
 	return d, nil
 }
 
-func noDefinition(root *hocon.Value) error {
+func noDefinition(root *hocon.Value, given *bundle) error {
+	if len(given.missing) > 0 {
+		return given.missing[0].NotGiven()
+	}
 	r := reader{translation: &translation{}}
 	r.checkKeys(root, "geomesa")
 	r.checkKeys(root.Get("geomesa"), "converters", "sfts")
@@ -117,9 +119,12 @@ func noDefinition(root *hocon.Value) error {
 }
 
 func (t *translation) geoMesa(sources []source) (out recipe.Recipe, err error) {
-	d, err := define(sources)
+	d, err := define(sources, t.given)
 	if err != nil {
 		return out, err
+	}
+	for _, include := range t.given.missing {
+		t.state(include.Place, "", "the include of %q is passed over, since that file was not given", include.Name)
 	}
 	r := reader{translation: t}
 	if len(d.converters) == 0 {

@@ -11,20 +11,13 @@ import (
 	"strings"
 
 	"rowmill/core/internal/config/hocon"
+	"rowmill/core/internal/table"
 	"rowmill/core/recipe"
 )
 
-// ResourcePaths lists the paths that the files' resource caches name, so that a
-// caller who gets data and configurations together can tell resources from data.
-func ResourcePaths(files []File) (paths []string) {
-	var sources []source
-	for _, file := range files {
-		if s, err := decode(file); err == nil && recognise(s, true) == GeoMesa {
-			s.kind = GeoMesa
-			sources = append(sources, s)
-		}
-	}
-	d, err := define(sources)
+// resourcePaths lists the paths that the sources' resource caches name.
+func resourcePaths(sources []source, given *bundle) (paths []string) {
+	d, err := define(sources, given)
 	if err != nil {
 		return nil // Translate reports it
 	}
@@ -45,10 +38,10 @@ func ResourcePaths(files []File) (paths []string) {
 	return slices.Compact(paths)
 }
 
-// IsResource reports whether one of the paths names the file. Folders do not
+// isResource reports whether one of the paths names the file. Folders do not
 // count, as the paths are on GeoMesa's class path and not on a disk.
-func IsResource(name string, paths []string) bool {
-	return name != "" && slices.ContainsFunc(paths, func(path string) bool { return baseName(path) == baseName(name) })
+func isResource(name string, paths []string) bool {
+	return name != "" && slices.ContainsFunc(paths, func(path string) bool { return table.BaseName(path) == table.BaseName(name) })
 }
 
 func (r *reader) caches(v *hocon.Value) (caches map[string]recipe.Cache) {
@@ -143,9 +136,9 @@ func (r *reader) resourceCache(v *hocon.Value) recipe.Cache {
 	if key < 0 {
 		r.fail(unknown(id.Place, "column", id.Text, columns))
 	}
-	i := slices.IndexFunc(r.Resources, func(file File) bool { return IsResource(file.Name, []string{path.Text}) })
+	i := slices.IndexFunc(r.Resources, func(file File) bool { return isResource(file.Name, []string{path.Text}) })
 	if i < 0 {
-		r.fail(fault(path.Place, "add that file as one more configuration", "the cache needs the file %q", baseName(path.Text)))
+		r.fail(fault(path.Place, "add that file as one more configuration", "the cache needs the file %q", table.BaseName(path.Text)))
 	}
 	if r.err != nil || !r.spend(path.Place, len(r.Resources[i].Text)) {
 		return nil

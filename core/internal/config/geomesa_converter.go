@@ -14,11 +14,12 @@ import (
 const (
 	delimitedText = "delimited-text"
 	fixedWidth    = "fixed-width"
+	jsonConverter = "json"
 	composite     = "composite-converter"
 )
 
 var (
-	converterTypes = []string{delimitedText, fixedWidth, composite}
+	converterTypes = []string{delimitedText, fixedWidth, jsonConverter, composite}
 	converterKeys  = []string{"type", "format", "fields", "id-field", "user-data", "caches", "options"}
 	// referable matches the names that ${name} can spell.
 	referable = pattern(`^[\w. ]+$`)
@@ -27,7 +28,7 @@ var (
 func (r *reader) converterType(v *hocon.Value) string {
 	written := r.required(v, "type", hocon.String)
 	kind := strings.ToLower(written.Text)
-	if slices.Contains([]string{"json", "xml", "avro", "avro-schema-registry", "parquet", "shp", "jdbc", "simple-feature", "composite-json", "composite-xml"}, kind) {
+	if slices.Contains([]string{"xml", "avro", "avro-schema-registry", "parquet", "shp", "jdbc", "simple-feature", "composite-json", "composite-xml"}, kind) {
 		r.fail(fault(written.Place, "use one of "+strings.Join(converterTypes, ", "), "converters of type %q are not supported", kind))
 	} else if !slices.Contains(converterTypes, kind) {
 		r.fail(unknown(written.Place, "converter type", written.Text, converterTypes))
@@ -48,9 +49,9 @@ func (r *reader) converter(d *definitions, v *hocon.Value, schema *featureType) 
 	var fieldNames, userKeys nameSet
 	userData := make([][]recipe.Derived, len(parts))
 	for i, part := range parts {
-		r.checkKeys(part, converterKeys...)
+		features := r.jsonFeatures(part)
 		branches[i].Input = r.input(part)
-		branches[i].Converter = recipe.Converter{Fields: r.fields(part), Checks: r.checks(part, schema), Caches: r.caches(part)}
+		branches[i].Converter = recipe.Converter{Fields: r.fields(part), Checks: r.checks(part, schema), Caches: r.caches(part), JSON: features}
 		userData[i] = r.userData(part)
 		fieldNames.add(branches[i].Converter.Fields)
 		userKeys.add(userData[i])
@@ -111,8 +112,11 @@ func (r *reader) branches(d *definitions, v *hocon.Value) (parts []*hocon.Value,
 			r.fail(unknown(name.Place, "converter", name.Text, names))
 			break
 		}
-		if r.converterType(part) == composite {
+		switch r.converterType(part) {
+		case composite:
 			r.fail(fault(name.Place, "list its converters here instead", "a composite inside a composite is not supported"))
+		case jsonConverter:
+			r.fail(fault(name.Place, "run it alone, with a filter in its feature-path", "a json converter inside a composite is not supported"))
 		}
 		parts = append(parts, part)
 		branches = append(branches, recipe.Branch{Predicate: predicate.Text, Source: recipe.Source(predicate.Place)})
@@ -123,9 +127,12 @@ func (r *reader) branches(d *definitions, v *hocon.Value) (parts []*hocon.Value,
 // fields keeps the last of those that share a name, in the place of the first.
 func (r *reader) fields(v *hocon.Value) (fields []recipe.Derived) {
 	keys := []string{"name", "transform"}
-	sliced := r.converterType(v) == fixedWidth
-	if sliced {
+	kind := r.converterType(v)
+	switch kind {
+	case fixedWidth:
 		keys = append(keys, "start", "width")
+	case jsonConverter:
+		keys = append(keys, "json-type", "path", "root-path")
 	}
 	index := map[string]int{}
 	for _, item := range r.items(r.required(v, "fields", hocon.List), hocon.Object, "fields") {
@@ -134,7 +141,10 @@ func (r *reader) fields(v *hocon.Value) (fields []recipe.Derived) {
 		if transform := r.optional(item, "transform", hocon.String); transform != nil {
 			field.Expression, field.Source = transform.Text, recipe.Source(transform.Place)
 		}
-		if sliced && hasAny(item, "start", "width") {
+		if kind == jsonConverter {
+			field.JSON = r.jsonField(item)
+		}
+		if kind == fixedWidth && hasAny(item, "start", "width") {
 			field.Slice = &recipe.Slice{Start: r.count(item, "start"), Width: r.count(item, "width")}
 		}
 		if i, repeated := index[field.Name]; repeated {
@@ -161,7 +171,7 @@ func references(fields []recipe.Derived) []recipe.Derived {
 	columns := slices.Clone(fields)
 	for i, field := range fields {
 		if referable().MatchString(field.Name) && strings.Trim(field.Name, "0123456789") != "" {
-			columns[i].Expression, columns[i].Slice = "${"+field.Name+"}", nil
+			columns[i] = recipe.Derived{Name: field.Name, Expression: "${" + field.Name + "}", Source: field.Source}
 		}
 	}
 	return columns

@@ -26,7 +26,7 @@ var (
 		"QUOTED":                   {Commons: recipe.Commons{QuoteAll: true}},
 		"QUOTE_ESCAPE":             {escape: `"`},
 		"QUOTED_WITH_QUOTE_ESCAPE": {escape: `"`, Commons: recipe.Commons{QuoteAll: true}},
-		"EXCEL":                    {Commons: recipe.Commons{KeepBlankLines: true, TrailingData: true}},
+		"EXCEL":                    {Commons: recipe.Commons{KeepBlankLines: true}},
 		"RFC4180":                  {Commons: recipe.Commons{KeepBlankLines: true}},
 		// Given a quote, MYSQL puts it around every value that is not null.
 		"MYSQL": {delimiter: "\t", escape: `\`, unquoted: true, Commons: recipe.Commons{KeepBlankLines: true, Null: `\N`, QuoteAll: true}},
@@ -48,9 +48,13 @@ func (r *reader) input(v *hocon.Value) recipe.Input {
 		r.fail(checkEncoding(encoding.Place, encoding.Text))
 	}
 	r.oneOf(options, "parse-mode", "incremental", "batch")
-	if r.converterType(v) == fixedWidth {
+	switch r.converterType(v) {
+	case fixedWidth:
 		r.checkKeys(options, commonOptions...)
 		return in
+	case jsonConverter:
+		r.checkKeys(options, commonOptions...)
+		return recipe.Input{Format: "json-features", Encoding: in.Encoding}
 	}
 	r.checkKeys(options, append([]string{"skip-lines", "delimiter", "quote", "escape"}, commonOptions...)...)
 	name := r.required(v, "format", hocon.String)
@@ -124,7 +128,7 @@ func (r *reader) validators(options *hocon.Value) (names []string) {
 	if options.Get("validators") == nil {
 		return []string{"index"}
 	}
-	valid := []string{"index", "z-index", "has-geo", "has-dtg", "none"}
+	valid := []string{"index", "z-index", "has-geo", "has-dtg", "id", "none"}
 	for _, v := range r.items(options.Get("validators"), hocon.String, "validators") {
 		name, _, _ := strings.Cut(strings.ToLower(v.Text), "(")
 		name = strings.TrimSpace(name)
@@ -143,11 +147,15 @@ func (r *reader) validators(options *hocon.Value) (names []string) {
 func (r *reader) checks(v *hocon.Value, schema *featureType) (checks []recipe.Check) {
 	options := v.Get("options")
 	names := r.validators(options)
+	if v.Get("id-field") != nil || slices.Contains(names, "id") {
+		checks = append(checks, recipe.Check{Kind: "not-empty", Output: "id"})
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "id" })
 	if schema == nil {
 		if len(names) > 0 && hasAny(options, "validators", "validating") {
 			r.state(options.Place, "", "the validators check nothing, since no schema names a geometry or a date")
 		}
-		return nil
+		return checks
 	}
 	add := func(check recipe.Check) {
 		if check.Output != "" && !slices.Contains(checks, check) {

@@ -36,7 +36,7 @@ func TestConverterWithSpec(t *testing.T) {
 				{"name":"id","expression":"md5(stringToBytes($0))","spec":"id","textOnly":true},
 				{"name":"label","expression":"${label}","spec":"label:String"}, {"name":"seen","expression":"${seen}","spec":"seen:Date"},
 				{"name":"spot","expression":"${spot}","spec":"*spot:Point:srid=4326"}, {"name":"fleet.buoy.label","expression":"$label"}],
-			"checks": [{"kind":"on-globe","output":"spot"}, {"kind":"date-range","output":"seen","until":19818086400000}]}}`)
+			"checks": [{"kind":"not-empty","output":"id"}, {"kind":"on-globe","output":"spot"}, {"kind":"date-range","output":"seen","until":19818086400000}]}}`)
 }
 
 func TestWithoutSchemaEveryFieldIsOutput(t *testing.T) {
@@ -52,7 +52,7 @@ func TestFormatsAndOptions(t *testing.T) {
 		"format = QUOTED":                   `"," "\"" "" keep {false  false true}`,
 		"format = QUOTE_ESCAPE":             `"," "\"" "\"" keep {false  false false}`,
 		"format = QUOTED_WITH_QUOTE_ESCAPE": `"," "\"" "\"" keep {false  false true}`,
-		"format = EXCEL":                    `"," "\"" "" keep {true  true false}`,
+		"format = EXCEL":                    `"," "\"" "" keep {true  false false}`,
 		"format = RFC4180":                  `"," "\"" "" keep {true  false false}`,
 		"format = MYSQL":                    `"\t" "" "\\" keep {true \N false false}`,
 		`format = QUOTED, options { delimiter = "§", quote = "", escape = "^" }`: `"§" "" "^" keep {false  false false}`,
@@ -77,6 +77,8 @@ func TestValidators(t *testing.T) {
 		{"d:Date", "", nil},
 		{"g:Point", "options.validators = []", nil},
 		{"g:Point", "options { validators = [index], validating = false }", nil},
+		{"g:Point", "options.validators = [ID]", []recipe.Check{{Kind: "not-empty", Output: "id"}}},
+		{"g:Point", "options.validators = [], id-field = x", []recipe.Check{{Kind: "not-empty", Output: "id"}}},
 		{"g:Point,*h:Polygon", "", []recipe.Check{{Kind: "on-globe", Output: "h"}}},
 		{"g:Point,d:Date,e:Date:default=true", "options.validators = [Z-Index]", []recipe.Check{{Kind: "on-globe", Output: "g"}, {Kind: "date-range", Output: "e", Until: weekly}}},
 		{"g:Point,d:Date,e:Date;geomesa.index.dtg='e',geomesa.z3.interval=day", "", []recipe.Check{{Kind: "on-globe", Output: "g"}, {Kind: "date-range", Output: "e", Until: daily}}},
@@ -97,7 +99,7 @@ func TestSimpleCacheKeepsTypes(t *testing.T) {
 
 func TestComposite(t *testing.T) {
 	files := []File{fixture(t, "stations.csv"), fixture(t, "log.conf")}
-	checkEqual(t, ResourcePaths(files), []string{"lookup/stations.csv"})
+	checkEqual(t, classify(files...), []Kind{Resource, GeoMesa})
 	got, _ := translate(t, Options{}, files...)
 	again, _ := translate(t, Options{Resources: files[:1]}, files[1])
 	checkEqual(t, again, got)
@@ -153,7 +155,10 @@ func TestGeoMesaFaults(t *testing.T) {
 		{converterWith("format = EXEL"), `a:2: unknown format "EXEL"; did you mean "EXCEL"?`},
 		{converterWith("format = null"), "a:1: format is missing"},
 		{converterWith("type = delimted-text"), `a:2: unknown converter type "delimted-text"; did you mean "delimited-text"?`},
-		{converterWith("type = xml"), `a:2: converters of type "xml" are not supported; use one of delimited-text, fixed-width, composite-converter`},
+		{converterWith("type = xml"), `a:2: converters of type "xml" are not supported; use one of delimited-text, fixed-width, json, composite-converter`},
+		{converterWith(`type = json, feature-path = "$.a["`), `a:2: "$.a[" is not a JSONPath of names, indexes, slices, *, .. and filters`},
+		{converterWith("type = json, fields = [{name = a, json-type = int}]"), "a:2: a field with a json-type needs a path or a root-path"},
+		{converterWith(`type = json, fields = [{name = a, json-type = dubble, path = a}]`), `a:2: unknown json-type "dubble"; did you mean "double"?`},
 		{converterWith("options.skiplines = 1"), `a:2: unknown key "skiplines"; did you mean "skip-lines"?`},
 		{converterWith("options.skip-lines = -1"), "a:2: skip-lines must be a whole number, from 0"},
 		{converterWith(`options.quote = "''"`), `a:2: quote: "''" is not one character`},

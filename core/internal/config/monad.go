@@ -2,9 +2,11 @@ package config
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"rowmill/core/internal/config/hocon"
+	"rowmill/core/internal/table"
 	"rowmill/core/recipe"
 )
 
@@ -22,7 +24,9 @@ func isMonad(root *hocon.Value) bool {
 	case root.Get("delimited_format").Is(hocon.Object):
 		return allNear(root.Keys, monadSettings)
 	}
-	return root.Get("delimiter").Is(hocon.String) && allNear(root.Keys, monadKeys)
+	return allNear(root.Keys, monadKeys) && slices.ContainsFunc(root.Keys, func(key string) bool {
+		return table.Nearest(key, monadKeys) == "delimiter" && root.Get(key).Is(hocon.String)
+	})
 }
 
 func (t *translation) monad(s source) (out recipe.Recipe, err error) {
@@ -43,6 +47,9 @@ func (t *translation) monad(s source) (out recipe.Recipe, err error) {
 	delimiter := r.required(format, "delimiter", hocon.String)
 	r.fail(set(&out, delimiter.Place, "delimiter", "out-delimiter", delimiter.Text))
 	for _, header := range r.items(format.Get("headers"), hocon.String, "headers") {
+		if header.Joined {
+			r.fail(fault(header.Place, "put a comma between them", "the headers in %q run together", header.Text))
+		}
 		out.Select = append(out.Select, header.Text)
 	}
 	if out.Select != nil {

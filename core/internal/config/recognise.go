@@ -1,7 +1,6 @@
 package config
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,13 +32,18 @@ var (
 
 	hoconOpening  = pattern(`^(\{|include\s|[\w."-]+\s*(\{|[=:]|\+=))`)
 	geoMesaMark   = pattern(`(?m)^[\s{]*"?geomesa"?[\s.{=:]+"?(converters|sfts)\b[\w."-]*\s*[{=:]`)
-	converterMark = pattern(`(?ms)^\s*type\s*[=:]\s*"?(delimited-text|fixed-width|composite-converter).*\b(fields|converters)\s*[=:]`)
+	converterMark = pattern(`(?ms)^\s*type\s*[=:]\s*"?(delimited-text|fixed-width|composite-converter|json\b).*\b(fields|converters)\s*[=:]`)
+
+	includeOpening = pattern(`^include\s+((required|file|classpath|url)\(\s*)*"[^"\n]+"[\s)]*(\n|#|//|$)`)
 
 	// recipeOpening is how Recipe.JSON begins, for one that is cut short or broken.
 	recipeOpening   = pattern(`^\{\s*"version":\s*\d+,\s*"input":\s*\{\s*"format":\s*"(delimited|lines|json|tsfile)"`)
 	settingsOpening = pattern(`^\{\s*"(version|input|schema|types|select|delimiter|headers|component)"`)
 	specOpening     = pattern(`^\*?[^,:={\n]+:[ \t]*[A-Za-z]`)
 )
+
+// smallJSON is the size up to which JSON is parsed to see whether it is a configuration.
+const smallJSON = 64 << 10
 
 // Recognise tells a configuration from data, by the start of a file or by all
 // of it. It takes a configuration with a fault for one, so that Translate can
@@ -65,13 +69,16 @@ func recognise(s source, whole bool) Kind {
 		return Atoti
 	case whole && specOpening().MatchString(body) && !isTableName(s.name) && isSpec(body):
 		return SchemaSpec
+	case includeOpening().MatchString(body):
+		return GeoMesa
 	case !hoconOpening().MatchString(body):
 		return ""
 	}
 	// Most of what comes this far is JSON data, which must not pay for a parse or a slow search.
-	const small = 64 << 10
-	mayBeGeoMesa := strings.Contains(body, "geomesa") || slices.ContainsFunc(converterTypes, func(kind string) bool { return strings.Contains(body, kind) })
-	if whole && (len(body) <= small || mayBeGeoMesa || settingsOpening().MatchString(body)) {
+	mayBeGeoMesa := slices.ContainsFunc([]string{"geomesa", delimitedText, fixedWidth, composite, "json-type"}, func(word string) bool {
+		return strings.Contains(body, word)
+	})
+	if whole && (len(body) <= smallJSON || mayBeGeoMesa || settingsOpening().MatchString(body)) {
 		if root, err := s.tree(); err == nil {
 			return recogniseTree(root, s.text)
 		}
@@ -91,7 +98,8 @@ func recognise(s source, whole bool) Kind {
 }
 
 func isTableName(name string) bool {
-	return slices.Contains([]string{".csv", ".tsv", ".tab"}, strings.ToLower(path.Ext(name)))
+	_, extension := table.SplitName(name)
+	return slices.Contains([]string{".csv", ".tsv", ".tab"}, strings.ToLower(extension))
 }
 
 func recogniseTree(root *hocon.Value, text string) Kind {
@@ -110,14 +118,12 @@ func recogniseTree(root *hocon.Value, text string) Kind {
 // "version". A Recipe has a section with a setting of ours in it, or is valid
 // and has both a version and something more.
 func isRecipe(root *hocon.Value, text string) bool {
-	keys := []string{"version", "converter", "inferred"}
 	var hasSection bool
 	for _, setting := range recipe.Settings() {
 		section, key, nested := strings.Cut(setting.Path, ".")
-		keys = append(keys, section)
 		hasSection = hasSection || nested && root.Get(section, key) != nil
 	}
-	if !allNear(root.Keys, keys) {
+	if !allNear(root.Keys, recipeKeys()) {
 		return false
 	}
 	versioned := root.Get("version").Is(hocon.Number)
@@ -127,6 +133,16 @@ func isRecipe(root *hocon.Value, text string) bool {
 	}
 	typed := len(r.Types)+len(r.FileTypes)+len(r.Schema)+len(r.Computed) > 0
 	return hasSection || typed || versioned && len(root.Keys) > 1
+}
+
+// recipeKeys returns the keys at the top of a Recipe.
+func recipeKeys() []string {
+	keys := []string{"version", "converter", "inferred"}
+	for _, setting := range recipe.Settings() {
+		section, _, _ := strings.Cut(setting.Path, ".")
+		keys = append(keys, section)
+	}
+	return keys
 }
 
 // allNear reports whether each word is valid, or a slip for a valid one.
@@ -157,7 +173,7 @@ func resemble(s source) (Kind, error) {
 		switch {
 		case strings.HasPrefix(body, "{") && err == nil && hasAny(root, "delimiter", "headers", "component", "delimited_format"):
 			return Monad, nil
-		case strings.HasPrefix(body, "{") && !strings.Contains(body, "fields"):
+		case strings.HasPrefix(body, "{") && (!strings.Contains(body, "fields") || err == nil && allNear(root.Keys, recipeKeys())):
 			return Recipe, nil
 		}
 		return GeoMesa, nil // perhaps values for another file's substitutions

@@ -70,7 +70,7 @@ func (m *machine) same(a, b value) bool {
 	switch {
 	case a.kind != b.kind:
 		return false
-	case a.is(kindText | kindBytes | kindRegex):
+	case a.is(kindText | kindBytes | kindRegex | kindJSON):
 		return bytes.Equal(m.bytes(a), m.bytes(b))
 	case a.is(kindSpatial):
 		return orb.Equal(m.geometry(a), m.geometry(b))

@@ -13,7 +13,10 @@ type compiler struct {
 	m      *machine
 	caches map[string]cache
 	cached kind // all that they hold
-	plain  bool // as in machine
+	// json is set for a converter of JSON, whose columns are its document and then its rootPaths.
+	json      bool
+	rootPaths []string
+	plain     bool // as in machine
 	// lookup finds the field that a $name in another stands for, or nil.
 	lookup func(name string, from *field) *field
 

@@ -18,7 +18,7 @@ type field struct {
 	root    *node
 	pending []*node // the $names that have yet to be followed
 	visited bool
-	slice   *step
+	slice   *step // the part of the record that is its $0
 	step    *step
 }
 
@@ -101,6 +101,14 @@ func (c *compiler) compileField(f *field) (err *mistake) {
 		from, to := f.Slice.Start, f.Slice.Start+f.Slice.Width
 		f.slice = c.add(&step{name: "a fixed-width field", shape: shape{kinds: kindText}, args: []*step{c.column(0)},
 			operation: unary(func(m *machine, line value) value { return m.substring(line, from, to) })})
+	}
+	if f.JSON != nil {
+		if !c.json {
+			return mistakeAt(0, "", "", "only a converter of JSON has fields with a path")
+		}
+		if f.slice, err = c.jsonField(f.JSON); err != nil {
+			return err
+		}
 	}
 	c.current, c.record = f, f.slice
 	f.step, _, err = c.compile(f.root)

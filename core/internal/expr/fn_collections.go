@@ -45,7 +45,7 @@ func list(m *machine, args []value) value {
 // weight is the room that an item takes beyond its place in a list: a text is
 // printed once for each time that it is listed.
 func (m *machine) weight(item value) int {
-	if item.is(kindText | kindBytes) {
+	if item.is(kindText | kindBytes | kindJSON) {
 		return len(m.bytes(item))
 	}
 	return 0
@@ -144,11 +144,7 @@ func (t itemType) readTrimmed(m *machine, part value) value {
 }
 
 func bindParseList(k call) *mistake {
-	name, err := k.text(0, "")
-	if err != nil {
-		return err
-	}
-	item, err := k.itemType(name)
+	item, err := k.itemTypeAt(0)
 	if err != nil {
 		return err
 	}

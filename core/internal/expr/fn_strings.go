@@ -88,8 +88,7 @@ func (m *machine) narrow(text value, cut func([]byte) []byte) value {
 	if len(part) == 0 {
 		return text.part(0, 0)
 	}
-	from := cap(whole) - cap(part)
-	return text.part(from, from+len(part))
+	return text.within(whole, part)
 }
 
 func trimming(cut func([]byte) []byte) operation {

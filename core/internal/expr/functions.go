@@ -101,6 +101,7 @@ func library() *functionLibrary {
 			{"Ids", idFunctions()},
 			{"Dates", dateFunctions()},
 			{"Geometries", geometryFunctions()},
+			{"JSON", jsonFunctions()},
 		}
 		for _, family := range l.families {
 			for i, d := range family.definitions {

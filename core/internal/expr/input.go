@@ -42,6 +42,9 @@ func (c *compiler) column(number int) *step {
 	if cells != nil {
 		s.load = cells.loader(in.buffer, c.m.addBuffer(number))
 	}
+	if c.json {
+		s.shape.kinds, s.load = kindJSON, asJSON(s.load)
+	}
 	c.columns[number] = s
 	return c.add(s)
 }

@@ -43,7 +43,7 @@ func (c *compiler) newOutput(f *field) output {
 		o.field.Key = typeOfKinds(s.keys)
 		o.builder.keys = &builder{kinds: s.keys, Column: table.Column{Field: table.Field{Type: o.field.Key}}}
 	}
-	if column := f.step.column; column > 0 && column <= len(c.env.Schema) && !f.TextOnly {
+	if column := f.step.column; column > 0 && column <= len(c.env.Schema) && !f.TextOnly && !c.json {
 		o.field, o.shared = c.env.Schema[column-1], column
 	}
 	o.field.Name = f.Name

@@ -57,6 +57,7 @@ type Program struct {
 // gives the Outputs.
 func CompileConverter(converter *recipe.Converter, env Env) (*Program, error) {
 	c := newCompiler(env, false)
+	c.json, c.rootPaths = converter.JSON != nil, converter.RootPaths()
 	if err := c.loadCaches(converter.Caches); err != nil {
 		return nil, err
 	}

@@ -120,13 +120,17 @@ func compileChecks(wanted []recipe.Check, outputs []*field) (checks []check, err
 		switch w.Kind {
 		case "not-null":
 			c.reason, c.holds = "is not allowed", func(_ *machine, v value) bool { return !v.isNull() }
+		case "not-empty":
+			c.of = outputs[slices.IndexFunc(outputs, func(f *field) bool { return f.Name == w.Output })] // the id, not such an attribute
+			c.reason, c.remedy = "cannot be a feature's id", "correct the value, or change the converter's id-field"
+			c.holds = func(m *machine, v value) bool { return !v.isNull() && (v.kind != kindText || len(m.bytes(v)) > 0) }
 		case "on-globe":
 			c.reason, c.holds = "is not a geometry within longitude ±180 and latitude ±90", isOnGlobe
 		case "date-range":
 			c.reason = fmt.Sprintf("is not a date from 1970 until %s", table.AppendInstant(nil, w.Until, table.Millis))
 			c.holds = func(_ *machine, v value) bool { return v.kind == kindDate && v.whole() >= 0 && v.whole() < w.Until }
 		default:
-			return nil, unknown("kind of check", w.Kind, []string{"not-null", "on-globe", "date-range"})
+			return nil, unknown("kind of check", w.Kind, []string{"not-null", "not-empty", "on-globe", "date-range"})
 		}
 		checks = append(checks, c)
 	}

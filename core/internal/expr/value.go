@@ -29,6 +29,7 @@ const (
 	kindList                      // a span of machine.items
 	kindMap                       // a span of machine.items: key, value, key, value
 	kindRegex                     // its source, as a span of a buffer
+	kindJSON                      // valid JSON with no white space around it, as a span of a buffer
 	kindFault                     // an index of machine.faults
 
 	kindWhole     = kindInt | kindLong
@@ -67,6 +68,12 @@ func (v value) number() float64 {
 func (v value) part(from, to int) value {
 	start := uint32(v.bits)
 	return spanOf(v.kind, v.extra, start+uint32(from), start+uint32(to))
+}
+
+// within returns a part of a text, given as a slice of its bytes.
+func (v value) within(bytes, part []byte) value {
+	from := cap(bytes) - cap(part)
+	return v.part(from, from+len(part))
 }
 
 func spanOf(k kind, buffer, start, end uint32) value {

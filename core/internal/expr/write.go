@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"rowmill/core/internal/expr/geometry"
+	"rowmill/core/internal/jsonpath"
 	"rowmill/core/internal/table"
 )
 
@@ -23,6 +24,8 @@ func (m *machine) write(v value, how *spelling) {
 	switch v.kind {
 	case kindText, kindRegex:
 		m.text = append(m.text, m.bytes(v)...)
+	case kindJSON:
+		m.text = jsonpath.AppendCompact(m.text, m.bytes(v))
 	case kindNull:
 		m.text = append(m.text, how.null...)
 	case kindBytes:

@@ -28,7 +28,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"unquoted expression", "\na = md5($0)", `c.conf:2: expected a comma or a new line, but found "$"; if it is part of a value, put the value in double quotes`},
 		{"regex escape", `a = "'\d'::r"`, `c.conf:1: this quoted text has a bad escape; write a backslash as \\`},
 		{"no value", "a\nb = 1", `c.conf:1: the key "a" has no = or { after it`},
-		{"include", `include "base.conf"`, "c.conf:1: include is not supported; give the included file as another configuration, before this one"},
+		{"include", `include required("base.conf")`, `c.conf:1: the included file "base.conf" was not given; add it as one more configuration`},
 		{"environment", "a = ${PATH}", "c.conf:1: ${PATH} is not defined; define it in a configuration, since the environment is not read, or put an expression in double quotes"},
 		{"cycle", "a = ${b}\nb = ${a}", "c.conf:2: ${a} depends on itself"},
 		{"deep lists", "a = " + strings.Repeat("[", 1e6), tooDeep},
@@ -41,7 +41,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		{"doubled object", doubling("{a = 1}", "@ @"), tooLarge},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
-			if _, err := Parse(Document{"c.conf", tc.text}); err == nil || err.Error() != tc.want {
+			if _, err := Parse(noIncludes, Document{"c.conf", tc.text}); err == nil || err.Error() != tc.want {
 				t.Errorf("got %v\nwant %s", err, tc.want)
 			}
 		})
@@ -49,7 +49,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 }
 
 func TestDocumentsCombine(t *testing.T) {
-	root, err := Parse(Document{"one", "o { z = 1, y = ${late} }"}, Document{"two", "late = x\no { a = 2, z = 3 }"})
+	root, err := Parse(noIncludes, Document{"one", "o { z = 1, y = ${late} }"}, Document{"two", "late = x\no { a = 2, z = 3 }"})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +66,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		root, err := Parse(Document{Text: text})
+		root, err := Parse(noIncludes, Document{Text: text})
 		if err == nil {
 			if !root.Is(Object) {
 				t.Fatalf("the root is %v", root)
@@ -78,3 +78,5 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func noIncludes(Include) (Document, bool) { return Document{}, false }

@@ -121,7 +121,7 @@ func TestAgreesWithTypesafeConfig(t *testing.T) {
 	answers := strings.Split(string(oracle.Java(t, "Hocon", []byte(strings.Join(documents, "\x00")))), "\n")
 	var agreed int
 	for i, text := range documents {
-		value, err := Parse(Document{Text: text})
+		value, err := Parse(noIncludes, Document{Text: text})
 		var want any
 		switch {
 		case answers[i] == "crashed":

@@ -20,6 +20,7 @@ type node struct {
 	parts    []*node // a List's items, or a concatenation's parts
 	fields   map[string]*definition
 	path     []string // of a substitution
+	base     []string // where the file that has the substitution was included
 	optional bool
 	sealed   bool // an object that replaced another kind of value, and so merges with nothing earlier
 
@@ -77,7 +78,9 @@ func (d *definition) layers() (all []*node) {
 }
 
 type parser struct {
+	*reading
 	scanner
+	base  []string // where the document was included
 	path  []string // of the field being read, for +=
 	lists int      // how many lists are open
 }
@@ -126,9 +129,8 @@ func (p *parser) sequence(closer string, item func() error) error {
 func (p *parser) field(object *node) error {
 	at := p.Place
 	if rest, ok := strings.CutPrefix(p.rest, "include"); ok && endsUnquoted(rest) {
-		problem := at.Errorf("include is not supported")
-		problem.Remedy = "give the included file as another configuration, before this one"
-		return problem
+		p.rest = rest
+		return p.include(object)
 	}
 	keys, err := p.keys()
 	if err != nil {
@@ -206,6 +208,7 @@ func (p *parser) value() (*node, error) {
 		if space != "" {
 			joined.parts = append(joined.parts, &node{Value: &Value{Place: p.Place, Kind: gap, Text: space}})
 		}
+		joined.Joined = joined.Joined || len(joined.parts) > 0 && p.at(`"`)
 		part, err := p.part()
 		if err != nil {
 			return nil, err
@@ -241,7 +244,7 @@ func (p *parser) part() (*node, error) {
 		return list, err
 	case p.accept("${"):
 		reference := newNode(at, substitution)
-		reference.optional = p.accept("?")
+		reference.optional, reference.base = p.accept("?"), p.base
 		p.spaces()
 		var err error
 		if reference.path, err = p.keys(); err == nil && !p.accept("}") {

@@ -162,22 +162,31 @@ func (r *resolver) evaluate(n *node) *node {
 	return n.outcome
 }
 
-// lookUp follows a substitution's path. A key whose definition is being
-// evaluated has the value that it had before that definition.
-func (r *resolver) lookUp(reference *node) *node {
-	found, cyclic := r.root, false
-	for _, key := range reference.path {
+// find follows a path from the root. A key whose definition is being evaluated
+// has the value that it had before that definition, and is then cyclic.
+func (r *resolver) find(at Place, path []string) (found *node, cyclic bool) {
+	found = r.root
+	for _, key := range path {
 		if !found.is(Object) {
-			found = nil
-			break
+			return nil, cyclic
 		}
 		from := found.fields[key]
-		for d := from; d != nil && r.spend(reference.Place, 1); d = d.earlier {
+		for d := from; d != nil && r.spend(at, 1); d = d.earlier {
 			if d.active && d.Kind > Object {
 				from, cyclic = d.earlier, true
 			}
 		}
 		found = r.outcome(from)
+	}
+	return found, cyclic
+}
+
+// lookUp makes a substitution. In an included file, its path starts where the
+// file was included, or else at the root.
+func (r *resolver) lookUp(reference *node) *node {
+	found, cyclic := r.find(reference.Place, slices.Concat(reference.base, reference.path))
+	if found == nil && len(reference.base) > 0 {
+		found, cyclic = r.find(reference.Place, reference.path)
 	}
 	if found != nil || reference.optional || r.err != nil {
 		return found
@@ -216,7 +225,7 @@ func (r *resolver) join(n *node) *node {
 		for _, part := range parts {
 			text.WriteString(part.Text)
 		}
-		return &node{Value: &Value{Place: n.Place, Kind: String, Text: text.String()}}
+		return &node{Value: &Value{Place: n.Place, Kind: String, Text: text.String(), Joined: n.Joined}}
 	case kinds[Object] == len(solid):
 		return r.merge(solid)
 	case kinds[List] == len(solid):

@@ -1,9 +1,9 @@
 // Package hocon reads HOCON as Typesafe Config does, following
 // https://github.com/lightbend/config/blob/main/HOCON.md.
 //
-// It departs from that in what reaches outside the text: include is refused,
-// and a substitution never falls back to the environment. The root must be an
-// object. Nesting, and the growth that substitutions cause, are limited.
+// It opens nothing: the caller supplies what an include names, and a
+// substitution never falls back to the environment. The root must be an object.
+// Nesting, and the growth that includes and substitutions cause, are limited.
 package hocon
 
 import "rowmill/core/internal/table"
@@ -47,6 +47,8 @@ type Value struct {
 	Text  string   // of anything but a List or Object; a Number's is as written
 	Items []*Value // of a List
 	Keys  []string // of an Object, in the order of their first mention
+	// Joined says that a quoted String stood after another value, with no comma between.
+	Joined bool
 
 	members map[string]*Value
 }
@@ -86,12 +88,12 @@ type Document struct{ Name, Text string }
 
 // Parse reads documents as one: later ones beat earlier ones, and each may
 // refer to the others. Errors are Problems.
-func Parse(documents ...Document) (*Value, error) {
+func Parse(includer Includer, documents ...Document) (*Value, error) {
 	root := newObject(Place{Line: 1})
+	all := newReading(includer)
 	for _, document := range documents {
 		root.File = document.Name
-		p := parser{scanner: scanner{Place: root.Place, rest: document.Text}}
-		if err := p.document(root); err != nil {
+		if err := all.read(document, root, nil, 0); err != nil {
 			return nil, err
 		}
 	}
