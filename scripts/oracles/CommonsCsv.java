@@ -48,7 +48,7 @@ public class CommonsCsv {
       case "QUOTED" -> CSVFormat.DEFAULT.builder().setQuoteMode(QuoteMode.ALL);
       case "QUOTE_ESCAPE" -> CSVFormat.DEFAULT.builder().setEscape('"');
       case "QUOTED_WITH_QUOTE_ESCAPE" -> named("QUOTED").setEscape('"');
-      case "EXCEL" -> CSVFormat.EXCEL.builder().setLenientEof(false); // Rowmill rejects an unclosed quote
+      case "EXCEL" -> CSVFormat.EXCEL.builder().setLenientEof(false).setTrailingData(false); // as in 1.10, which GeoMesa 5.4 uses
       case "MYSQL" -> CSVFormat.MYSQL.builder();
       case "RFC4180" -> CSVFormat.RFC4180.builder();
       default -> CSVFormat.DEFAULT.builder();

@@ -58,13 +58,13 @@ func writtenAndRejected(o outcome) string {
 
 func TestFeaturesOfADocumentLargerThanARecord(t *testing.T) {
 	var input, want strings.Builder
-	for i := range 100_000 {
-		fmt.Fprintf(&input, `,{"n": "buoy %d"}`, i)
+	for i := range 7000 {
+		fmt.Fprintf(&input, `,{"n": "buoy %d", "note": "%1000s"}`, i, "")
 		fmt.Fprintf(&want, ",buoy %d\n", i)
 	}
 	conf := jsonConverter(`feature-path = "$.data.features[*]"`, nameField)
 	job := jobOf(t, way{workers: 2}, nil, "c.conf", conf, "a.json", `{"data": {"features": [`+input.String()[1:]+`]}, "count": 1}`)
-	job.Resources.RecordBytes = 1 << 20
+	job.Resources.RecordBytes = 6 << 20
 	if o := runJob(t.Context(), t, job); o.files["a.csv"] != "id,n\n"+want.String() {
 		t.Errorf("%.300v", o)
 	}

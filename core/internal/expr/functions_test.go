@@ -97,6 +97,14 @@ var nullsAndFailures = func() map[string][4]string {
 		"dateToString":       {"dateToString('y', $1)", "!null is not a date", "dateToString('y', $2)", `!"x" is not a date`},
 		"point":              {"point($1, $1)", nullCell, "point(1, $1)", "!null " + notCoordinate},
 		"pointM":             {"pointM($1, $1, $1)", nullCell, "pointM(1, 2, $2)", `!"x" ` + notCoordinate},
+		"jsonPath":           {"jsonPath('$.a', $1)", nullCell, "jsonPath('$.a', $2)", `!"x" is not JSON`},
+		"jsonList":           {"jsonList('int', $1)", nullCell, `jsonList('int', concat('["', $2, '"]'))`, `!"x" is not a whole number of 32 bits`},
+		"jsonMap":            {"jsonMap('str', 'int', $1)", nullCell, `jsonMap('str', 'int', concat('{"', $2, '": null}'))`, "!null is not a string, number or boolean"},
+		"jsonToString":       {"jsonToString($1)", "!null is not allowed", "jsonToString($3)", missing},
+		"mapToJson":          {"mapToJson($1)", "!null is not allowed", "mapToJson($2)", `!"x" is not a map`},
+		"jsonArrayToObject":  {"jsonArrayToObject($1)", nullCell, "jsonArrayToObject(newJsonObject($2, 1))", `!{"x":1} is not a JSON array`},
+		"newJsonObject":      {"newJsonObject('a', $1, $2, list($1, 1.5, $2))", `{"x":[null,1.5,"x"]}`, "newJsonObject('a', $3)", missing},
+		"emptyJsonToNull":    {"emptyJsonToNull(newJsonObject('a', $1))", nullCell, "emptyJsonToNull($3)", missing},
 		"projectFrom":        {"projectFrom('EPSG:3857', $1)", nullCell, "projectFrom('EPSG:3857', $2)", `!"x" is not a geometry`},
 	}
 	alike := func(names, ofNull, argument, failure string) {

@@ -1,5 +1,5 @@
-// Package javaregex runs regular expressions in Java's dialect on Go's regexp,
-// and so in linear time. What that cannot honour is refused: lookaround,
+// Package javaregex runs regular expressions in Java's dialect in linear time, by
+// translating them for Go's regexp/syntax. What that cannot honour is refused: lookaround,
 // backreferences, possessive and atomic matching, and a few flags.
 //
 // \b knows only ASCII words, as in Java 19 and later.
@@ -9,7 +9,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -20,29 +19,12 @@ import (
 
 // Regex is a compiled expression. It serves one search at a time.
 type Regex struct {
-	usual search
+	usual *matcher
 	// atEnd is for the end of a text, where for Java no line starts.
-	atEnd search
+	atEnd *matcher
 	// literal is the whole expression, if that is plain text.
 	literal []byte
 	layout
-}
-
-// search is a translation in Go's terms.
-type search struct {
-	first *regexp.Regexp
-	// later, if the expression looks at what precedes it, is the same after any
-	// one character. Go cannot otherwise begin a search within a text.
-	later *regexp.Regexp
-	quick *quick // nil if the expression is too large for it
-}
-
-func compileSearch(pattern string, looksBack bool) (s search, err error) {
-	s.quick = newQuick("(" + pattern + ")")
-	if s.first, err = regexp.Compile("(" + pattern + ")"); err == nil && looksBack {
-		s.later, err = regexp.Compile("(?s:.)(" + pattern + ")")
-	}
-	return s, err
 }
 
 // layout says what the groups of a translation are. Group 1 is the whole.
@@ -52,7 +34,6 @@ type layout struct {
 	ends       []int          // empty groups where $ stood before a last line end
 	lineStarts []int          // empty groups where ^ stood in multiline mode
 	multiline  bool
-	looksBack  bool
 }
 
 // Compile translates an expression.
@@ -60,10 +41,10 @@ func Compile(source string) (*Regex, error) {
 	pattern, groups, err := translate(source)
 	r := &Regex{layout: groups}
 	if err == nil {
-		r.usual, err = compileSearch(pattern, r.looksBack)
+		r.usual, err = newMatcher("(" + pattern + ")")
 	}
 	if err == nil && len(r.lineStarts) > 0 {
-		r.atEnd, err = compileSearch(strings.ReplaceAll(pattern, lineStart, "(?:["+nothing+"]())"), true)
+		r.atEnd, err = newMatcher("(" + strings.ReplaceAll(pattern, lineStart, "(?:["+nothing+"]())") + ")")
 	}
 	if refusal, ok := errors.AsType[*syntax.Error](err); ok {
 		err = fmt.Errorf("is not valid or too large: %s", refusal.Code)
@@ -71,8 +52,8 @@ func Compile(source string) (*Regex, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the regular expression %s %w", table.Excerpt([]byte(source)), err)
 	}
-	if prefix, whole := r.usual.first.LiteralPrefix(); whole && prefix != "" && r.usual.first.NumSubexp() == 1 && !r.looksBack {
-		r.literal = []byte(prefix)
+	if r.usual.literal != "" {
+		r.literal = []byte(r.usual.literal)
 	}
 	return r, nil
 }
@@ -84,21 +65,22 @@ type Matches struct {
 	text       []byte
 	at         int   // where the next search begins
 	start, end int   // of the match
-	base       int   // what offsets count from
 	offsets    []int // of Go's groups
-	allowance  int   // the work that the quick lane may still take
+	allowance  int   // the work that may still be done before turning careful
 	err        error
 }
 
 var (
 	errLineEnds = errors.New("has line ends at which ^ and $ cannot be matched as Java does")
 	errNoGroup  = errors.New("names a group that the regular expression does not have")
+	errTooLong  = errors.New("is too long for this regular expression")
 	errDangling = errors.New("ends in a backslash")
 )
 
 // Search begins a search.
 func (r *Regex) Search(text []byte) Matches {
 	m := Matches{regex: r, text: text, allowance: allowance(text)}
+	r.usual.tried = r.usual.tried[:0]
 	if r.multiline && bytes.ContainsAny(text, "\r\u0085\u2028\u2029") {
 		m.err = errLineEnds
 	}
@@ -128,41 +110,28 @@ func (m *Matches) Next() bool {
 	return true
 }
 
-// locate sets the offsets of the next match in Go's terms, if there is one.
-func (m *Matches) locate(s search) bool {
-	if s.quick != nil && m.allowance > 0 {
-		if found := s.quick.find(m.text, m.at, &m.allowance); found != gaveUp {
-			m.base, m.offsets = 0, s.quick.offsets
-			return found == matched
-		}
-		m.allowance = 0
+func (m *Matches) find(by *matcher) bool {
+	found := by.find(m.text, m.at, &m.allowance)
+	if found == gaveUp {
+		m.err = errTooLong
 	}
-	search := s.first
-	m.base = m.at
-	if m.at > 0 && s.later != nil {
-		_, size := utf8.DecodeLastRune(m.text[:m.at])
-		search, m.base = s.later, m.at-size
-	}
-	m.offsets = search.FindSubmatchIndex(m.text[m.base:])
-	return m.offsets != nil
-}
-
-func (m *Matches) find(s search) bool {
-	if !m.locate(s) {
+	if found != matched {
 		return false
 	}
-	m.start, m.end = m.base+m.offsets[2], m.base+m.offsets[3]
+	m.offsets = by.offsets
+	m.start, m.end = m.offsets[2], m.offsets[3]
 	for _, group := range m.regex.ends {
 		if at := m.offsets[2*group]; at >= 0 { // give the line end back
-			m.end = m.base + at
+			m.end = at
 			if m.end > 0 && string(m.text[m.end-1:]) == "\r\n" {
 				m.err = errLineEnds
 			}
 		}
 	}
-	if slices.ContainsFunc(m.regex.lineStarts, func(group int) bool { return m.offsets[2*group] == len(m.text)-m.base }) {
+	if slices.ContainsFunc(m.regex.lineStarts, func(group int) bool { return m.offsets[2*group] == len(m.text) }) {
 		m.at = m.start
 		if m.start == len(m.text) {
+			m.regex.atEnd.tried = m.regex.atEnd.tried[:0]
 			return m.find(m.regex.atEnd)
 		}
 		m.err = errLineEnds
@@ -184,7 +153,7 @@ func (m *Matches) group(number int) []byte {
 	if bounds[0] < 0 {
 		return nil
 	}
-	return m.text[min(m.base+bounds[0], m.end):min(m.base+bounds[1], m.end)]
+	return m.text[min(bounds[0], m.end):min(bounds[1], m.end)]
 }
 
 // Expand appends a replacement in Java's syntax. It stops soon after it has

@@ -3,9 +3,11 @@ package javaregex
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 // replace is Java's replaceAll. Package expr compares that with a JDK.
@@ -73,30 +75,53 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-// checkLanes compares every match and group that the quick lane finds with regexp's.
+// checkLanes compares every match and group with those that regexp finds, both
+// for a search that is careful from its start and for one that is not.
 func checkLanes(t *testing.T, source, text string) {
 	t.Helper()
-	regex, err := Compile(source)
+	translated, _, err := translate(source)
 	if err != nil {
 		return
 	}
-	all := func(m Matches) (found []string) {
-		for m.Next() {
-			found = append(found, fmt.Sprint(m.Bounds()))
-			for number := range regex.groups {
-				found = append(found, string(m.group(number)))
+	q, err := newMatcher("(" + translated + ")")
+	if err != nil {
+		return
+	}
+	// regexp begins a search within a text only by taking the character before it.
+	first := regexp.MustCompile("(" + translated + ")")
+	later, err := regexp.Compile("(?s:.)(" + translated + ")")
+	if err != nil {
+		return
+	}
+	for _, left := range []int{allowance([]byte(text)), 0} {
+		q.tried = q.tried[:0]
+		for at := 0; at <= len(text); {
+			_, before := utf8.DecodeLastRuneInString(text[:at])
+			want := first.FindStringSubmatchIndex(text)
+			if at > 0 {
+				want = later.FindStringSubmatchIndex(text[at-before:])
+			}
+			for i, offset := range want {
+				if offset >= 0 {
+					want[i] += at - before
+				}
+			}
+			found := q.find([]byte(text), at, &left)
+			if (found == matched) != (want != nil) || want != nil && !slices.Equal(q.offsets[2:], want[2:]) {
+				t.Fatalf("%q in %q from %d, %d left: got %v, want %v", source, text, at, left, q.offsets, want)
+			}
+			if want == nil {
+				break
+			}
+			at = want[3]
+			if _, size := utf8.DecodeRuneInString(text[at:]); want[2] == at {
+				at += max(size, 1)
 			}
 		}
-		return append(found, fmt.Sprint(m.Err()))
-	}
-	slow := regex.Search([]byte(text))
-	slow.allowance = 0
-	if got, want := all(regex.Search([]byte(text))), all(slow); !slices.Equal(got, want) {
-		t.Fatalf("%q in %q: got %q, want %q", source, text, got, want)
 	}
 }
 
-func TestQuickLaneAgreesWithRegexp(t *testing.T) {
+func TestMatcherAgreesWithRegexp(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	pick := func(choices ...string) string { return choices[rng.IntN(len(choices))] }
 	var pattern func(depth int) string
@@ -119,10 +144,32 @@ func TestQuickLaneAgreesWithRegexp(t *testing.T) {
 	}
 }
 
-func TestQuickLaneGivesUpOnExponentialWork(t *testing.T) {
+func TestExponentialWorkIsAvoided(t *testing.T) {
 	text := strings.Repeat("a", 5000)
 	if got, err := replace(`(a+)+b|(a)`, "$2$2", text); got != text+text || err != nil {
 		t.Errorf("got %d bytes, %v", len(got), err)
+	}
+}
+
+func TestAllMatchesTakeLinearWork(t *testing.T) {
+	for source, unit := range map[string]string{
+		`<[^>]*>|\s+`: "x <y ", `a.*b|a`: "a", `(a|aa)*b|a`: "a", `(?:é+)+!|é`: "é", `\s*,`: " ", `(.*?);|\w`: "w ", `\s+$|\s`: " ", `a*a*a*b|`: "a",
+	} {
+		work := func(size int) int {
+			regex, _ := Compile(source)
+			text := []byte(strings.Repeat(unit, size) + "x")
+			matches := regex.Search(text)
+			for more := true; more; {
+				more = matches.Next()
+			}
+			if matches.Err() != nil {
+				t.Fatal(matches.Err())
+			}
+			return allowance(text) - matches.allowance
+		}
+		if small, large := work(2000), work(20_000); small == 0 || large > 12*small {
+			t.Errorf("%s takes %d steps, and %d at ten times the size", source, small, large)
+		}
 	}
 }
 

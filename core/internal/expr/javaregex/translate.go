@@ -139,7 +139,6 @@ func (t *translator) atom() {
 			t.out.WriteString(`[^` + lineEnds + `]`)
 		}
 	case '^':
-		t.looksBack = true
 		if t.mode.multiline {
 			t.multiline, t.lineStarts = true, append(t.lineStarts, t.newGroup())
 			t.out.WriteString(lineStart)
@@ -191,7 +190,6 @@ func (t *translator) escapedAtom() {
 	case t.take("b{"), t.take("G"), t.take("X"), t.take("N"):
 		t.refuse(`\G, \X, \N or \b{g}`)
 	case t.rest != "" && strings.ContainsAny(t.rest[:1], "AzbB"):
-		t.looksBack = true
 		fmt.Fprintf(&t.out, `(?:\%c)`, t.next())
 	case t.rest != "" && strings.ContainsAny(t.rest[:1], "k123456789"):
 		t.refuse("a backreference")
