@@ -42,7 +42,7 @@ export interface Charted {
 }
 
 export interface Check {
-  kind: "not-null" | "on-globe" | "date-range";
+  kind: "not-null" | "not-empty" | "on-globe" | "date-range";
   output: string;
   until?: number;
 }
@@ -81,6 +81,7 @@ export interface Converter {
   outputs?: Derived[];
   checks?: Check[];
   caches?: Record<string, Record<string, Record<string, string>>>;
+  json?: JSONFeatures;
   branches?: Branch[];
 }
 
@@ -88,6 +89,7 @@ export interface Derived {
   name: string;
   expression: string;
   slice?: Slice;
+  json?: JSONField;
   spec?: string;
   textOnly?: boolean;
 }
@@ -215,6 +217,16 @@ export interface Inspection {
   recipe: Recipe;
   guesses: Guess[];
   resolved: Resolved[];
+}
+
+export interface JSONFeatures {
+  featurePath?: string;
+}
+
+export interface JSONField {
+  path: string;
+  root?: boolean;
+  type: "string" | "int" | "long" | "float" | "double" | "boolean" | "geometry" | "array" | "object";
 }
 
 export interface Lines {
