@@ -35,6 +35,9 @@ func (p *planner) offerPivot(tags, mixed []int) error {
 	if len(pairs) == 0 || p.Recipe.Shape.Pivot != "" || p.Recipe.HasExpressions() {
 		return nil
 	}
+	known := p.found
+	p.found = block.NewFindings() // only the watcher has anything to learn
+	defer func() { p.found = known }()
 	watch := func(point block.Point, b *table.Batch) bool {
 		if point == block.AsChosen {
 			for _, pair := range pairs {
