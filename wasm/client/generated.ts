@@ -603,6 +603,15 @@ export const formats: readonly FormatInfo[] = [
     }
   },
   {
+    "name": "json-features",
+    "label": "JSON for a GeoMesa converter",
+    "extensions": [
+      ".geojson"
+    ],
+    "mediaType": "application/geo+json",
+    "read": {}
+  },
+  {
     "name": "tsfile",
     "label": "TsFile",
     "extensions": [

@@ -5,6 +5,7 @@ package all
 import (
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/format/delimited"
+	"rowmill/core/internal/format/features"
 	"rowmill/core/internal/format/jsonrows"
 	"rowmill/core/internal/format/series"
 	"rowmill/core/internal/format/xlsx"
@@ -13,6 +14,7 @@ import (
 func init() {
 	format.Register(delimited.Formats...)
 	format.Register(jsonrows.Formats...)
+	format.Register(features.Formats...)
 	format.Register(series.Formats...)
 	format.Register(xlsx.Formats...)
 }
