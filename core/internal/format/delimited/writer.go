@@ -154,7 +154,7 @@ func (w *Writer) endRow(dst []byte, start int) []byte {
 // appendText appends a value whose first so many bytes need no quotes.
 func (w *Writer) appendText(dst, text []byte, plain int) []byte {
 	dst = slices.Grow(dst, len(text)+overrun)
-	quoted := w.needsQuotes(text[plain:])
+	quoted := w.needsQuotes(text[plain:]) && !w.isBareDecimal(text)
 	if quoted {
 		dst = append(dst, '"')
 	}
@@ -171,6 +171,11 @@ func (w *Writer) appendText(dst, text []byte, plain int) []byte {
 		}
 		dst, text = append(append(dst, text[:at+1]...), '"'), text[at+1:]
 	}
+}
+
+// isBareDecimal knows 1,5 between semicolons, which holds no formula wherever it is split.
+func (w *Writer) isBareDecimal(text []byte) bool {
+	return w.delimiter == ";" && isMagnitude(bytes.TrimPrefix(text, []byte{'-'}))
 }
 
 func (w *Writer) needsQuotes(text []byte) bool {

@@ -12,6 +12,8 @@ import (
 // mostCells bounds the cells that one task stands for, empty ones among them.
 const mostCells = 1 << 27
 
+const noSlot = -1
+
 // decoder reads all of a task into its grid, and then deals the rows to Batches.
 type decoder struct {
 	layout
@@ -91,51 +93,55 @@ func (d *decoder) readTask(tallies *table.Tallies) error {
 // placeColumns gives a slot to each column with a cell, and returns the rows' height with their gaps.
 func (d *decoder) placeColumns() (height int) {
 	own := d.Columns
-	d.slots = append(d.slots[:0], make([]int32, own.Left+own.Width)...)
-	for i := range own.Width {
-		d.slots[own.Left+i] = int32(i + 1)
-	}
+	right := own.Left + own.Width
+	d.slots = append(d.slots[:0], make([]int32, right)...)
 	for _, row := range d.rows {
 		if height += row.gap + 1; row.leftOut {
 			continue
 		}
 		for _, c := range d.cellsOf(row) {
-			if int(c.column) >= len(d.slots) || d.slots[c.column] == 0 {
-				d.placeLate(int(c.column))
+			if int(c.column) < own.Left {
+				d.slots[c.column] = noSlot
 			}
+			right = max(right, int(c.column)+1)
 		}
+	}
+	for i := range own.Width {
+		d.slots[own.Left+i] = int32(i + 1)
+	}
+	if right > len(d.slots) || slices.Contains(d.slots, noSlot) {
+		d.slots = append(d.slots, slices.Repeat([]int32{noSlot}, right-len(d.slots))...)
+		d.placeLate()
 	}
 	return height
 }
 
-// placeLate names a column outside the head's. On the right, those before it
-// come too, under the names that they would have had from the start.
-func (d *decoder) placeLate(column int) {
+// placeLate names the columns outside the head's. Those on the right get the
+// names that they would have had from the start, and those on the left their letters.
+func (d *decoder) placeLate() {
 	own := d.Columns
-	first, names := column, []string{string(appendColumnName([]byte("column_"), column))}
-	if column >= len(d.slots) {
-		first = len(d.slots)
-		d.slots = append(d.slots, make([]int32, column+1-first)...)
-		names = table.UniqueNames(append(d.known[:own.Width:own.Width], make([]string, column+1-own.Left-own.Width)...))[first-own.Left:]
+	names := table.UniqueNames(append(d.known[:own.Width:own.Width], make([]string, len(d.slots)-own.Left-own.Width)...))
+	known := make(map[string]int, len(d.known))
+	for i, name := range d.known {
+		known[name] = i + 1
 	}
-	for slices.Contains(d.known[:own.Width], names[0]) {
-		names[0] += "_"
-	}
-	slots := make(map[string]int, len(d.known)-own.Width)
-	for i, name := range d.known[own.Width:] {
-		slots[name] = own.Width + i + 1
-	}
-	for i, name := range names {
-		slot, known := slots[name]
-		switch {
-		case known:
-		case d.closed:
-			slot = -1
-		default:
-			d.newNames = append(d.newNames, name)
-			slot = len(d.known) + len(d.newNames)
+	for column, slot := range d.slots {
+		if slot != noSlot {
+			continue
 		}
-		d.slots[first+i] = int32(slot)
+		name := string(appendColumnName([]byte("column_"), column))
+		if column >= own.Left {
+			name = names[column-own.Left]
+		}
+		for known[name] > 0 && known[name] <= own.Width {
+			name += "_"
+		}
+		if known[name] > 0 {
+			d.slots[column] = int32(known[name])
+		} else if !d.closed {
+			d.newNames = append(d.newNames, name)
+			d.slots[column] = int32(len(d.known) + len(d.newNames))
+		}
 	}
 }
 

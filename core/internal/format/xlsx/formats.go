@@ -16,7 +16,6 @@ import (
 
 // Excel's limits.
 const (
-	sheetRows    = 1 << 20
 	sheetColumns = 1 << 14
 	cellUnits    = 1<<15 - 1 // of UTF-16
 	exactDigits  = 15
@@ -24,7 +23,7 @@ const (
 
 // Formats is the Excel workbook.
 var Formats = []*format.Format{{
-	Name: "xlsx", Label: "Excel workbook", Extensions: []string{".xlsx", ".xlsm"},
+	Name: "xlsx", Label: "Excel workbook", Extensions: []string{".xlsx"},
 	MediaType: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 	Read: &format.Reading{
 		Binary: true, Kinds: true, Keyed: true, Grid: true, Tables: true,

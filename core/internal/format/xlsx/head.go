@@ -47,7 +47,15 @@ func (b *book) readHead(s sheet, in recipe.Input) (*head, error) {
 // openSheet returns the table of a sheet, or none if it is empty. Where another
 // header follows in the head, each section is a table, and all have one name.
 func (b *book) openSheet(s sheet, o format.Options) (tables []*format.Table, err error) {
-	h, err := b.readHead(s, o.Input)
+	in := o.Input
+	if footer := recipe.Or(in.FooterLines, 0); footer > 0 {
+		last, err := b.lastRow(s)
+		if err != nil || last <= footer {
+			return nil, err
+		}
+		in.LastLine = min(cmp.Or(in.LastLine, last), last-footer)
+	}
+	h, err := b.readHead(s, in)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +63,7 @@ func (b *book) openSheet(s sheet, o format.Options) (tables []*format.Table, err
 	if err != nil {
 		return nil, err
 	}
-	in, verbatim := o.Input, regions.Verbatim(o.Recipe, output.Write.Typed)
+	verbatim := regions.Verbatim(o.Recipe, output.Write.Typed)
 	stated := regions.Stated{Top: in.SkipLines != nil, Header: in.Header, HeaderRows: in.HeaderRows, AllRows: recipe.Is(in.AllRows)}
 	for rows, titles := h.rows, 0; len(rows) > 0; {
 		sec := h.findSection(rows, titles, stated, verbatim)
@@ -64,7 +72,7 @@ func (b *book) openSheet(s sheet, o format.Options) (tables []*format.Table, err
 		}
 		l := sec.layout(in)
 		l.Sheet, l.Styles, l.Columns.Width = s.name, b.styles, max(l.Columns.Width, len(in.Names), in.Width, o.ColumnsUsed)
-		t, err := b.newTable(l, s, in)
+		t, err := b.newTable(l, s, o.Input)
 		if err == nil {
 			err = sec.describe(t, l.Columns)
 		}
@@ -127,7 +135,7 @@ func (s *section) layout(in recipe.Input) layout {
 	if s.Next > 0 {
 		l.LastRow, l.Quiet = s.rows[s.End-1].number, true
 	}
-	if s.Body.NoFooter = l.LastRow > 0; !s.keepsAll {
+	if s.Body.NoFooter = l.LastRow > 0 || in.FooterLines != nil; !s.keepsAll {
 		l.Body = &s.Body
 	}
 	return l

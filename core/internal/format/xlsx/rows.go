@@ -146,13 +146,14 @@ func (r *rowReader) plainCells() error {
 		case string(xml[at:at+len(inline)]) == inline:
 			stored, at = asInline, at+len(inline)
 		}
-		if eight := eightAt(xml, at); stored == asInline {
-		} else if valueWord.starts(eight) {
+		switch eight := eightAt(xml, at); {
+		case stored == asInline:
+		case valueWord.starts(eight):
 			at += len("><v>")
-		} else if emptyWord.starts(eight) {
+		case emptyWord.starts(eight):
 			r.column, at = column, at+len("/>")
 			continue
-		} else {
+		default:
 			return nil
 		}
 		start := at
@@ -164,14 +165,14 @@ func (r *rowReader) plainCells() error {
 		case at >= end:
 			return nil
 		case stored != asInline && valueEndWord.starts(eightAt(xml, at)):
-			at += len("</v></c>")
+			at, value = at+len("</v></c>"), trimSpace(value)
 		case stored == asInline && string(xml[at:at+len(inlineEnd)]) == inlineEnd:
-			at += len(inlineEnd)
+			at, value = at+len(inlineEnd), trimRun(value)
 		default:
 			return nil
 		}
 		r.column = column
-		if err := r.addValue(trimSpace(value), stored, style); err != nil {
+		if err := r.addValue(value, stored, style); err != nil {
 			return err
 		}
 	}

@@ -52,8 +52,8 @@ type scan struct {
 }
 
 type skimmedRow struct {
-	start, end, number int
-	filled, hasNumbers bool
+	start, end, number         int
+	stated, filled, hasNumbers bool
 }
 
 func (b *book) scan(s sheet, withStrings bool) *scan {
@@ -98,31 +98,20 @@ func (s *scan) Next(dst []byte) (task []byte, err error) {
 	return t.appendTo(task), err
 }
 
-// footerRows is how many rows with values the last task has at least, so that it can tell a footer.
-const footerRows = 32
+// The last task has at least footerRows rows with values, or footerBytes of
+// them, so that it can tell a footer.
+const footerRows = 24
+
+func footerBytes() int { return taskBytes / 8 }
 
 // holdBack returns the last rows with values to the list, and the length of those before.
 func (s *scan) holdBack(xml []byte) (int, error) {
-	const usualTail = 32 << 10
-	rows, err := s.skim(xml, lastItem(xml[:max(len(xml)-usualTail, 0)], "row", "sheetData"))
+	rows, err := s.skimTail(xml)
 	if err != nil || len(rows) == 0 {
 		return len(xml), err
 	}
-	last := rows[len(rows)-1]
-	cut, filled := len(rows), lastFilled(rows)
-	for i, held := filled, 0; i >= 0 && rows[filled].end-rows[i].start < taskBytes/4; i-- {
-		if rows[i].filled {
-			held++
-		}
-		// Between rows of numbers, the cut parts no header that repeats from its units.
-		amongNumbers := i >= 2 && !slices.ContainsFunc(rows[i-2:i+1], func(r skimmedRow) bool { return !r.hasNumbers })
-		if held <= footerRows || amongNumbers {
-			cut = i
-		}
-		if held >= footerRows && amongNumbers {
-			break
-		}
-	}
+	last, filled := rows[len(rows)-1], lastFilled(rows)
+	cut := footerStart(rows)
 	end := len(xml)
 	if cut < len(rows) {
 		held := slices.Clone(xml[rows[cut].start:rows[filled].end])
@@ -151,24 +140,66 @@ func lastFilled(rows []skimmedRow) int {
 	return i
 }
 
-// skim reads the rows from an offset on, or from the start if those do not tell enough.
+// footerStart returns the index of the first row to hold back.
+func footerStart(rows []skimmedRow) int {
+	cut, filled := len(rows), lastFilled(rows)
+	for i, held := filled, 0; i >= 0 && rows[filled].end-rows[i].start < footerBytes(); i-- {
+		if rows[i].filled {
+			held++
+		}
+		// Between rows of numbers, the cut parts no header that repeats from its units.
+		amongNumbers := i >= 2 && rows[i-2].hasNumbers && rows[i-1].hasNumbers && rows[i].hasNumbers
+		if held <= footerRows || amongNumbers {
+			cut = i
+		}
+		if held >= footerRows && amongNumbers {
+			break
+		}
+	}
+	return cut
+}
+
+// skimTail reads enough of the last rows to know their numbers, and to have one with values before those that are held back.
+func (s *scan) skimTail(xml []byte) ([]skimmedRow, error) {
+	for size := 16 << 10; ; size *= 3 {
+		from := lastItem(xml[:max(len(xml)-size, 0)], "row", "sheetData")
+		if first := (cursor{xml: xml, at: from}); first.next() && first.attribute("r") == nil {
+			from = 0
+		}
+		rows, err := s.skim(xml, from)
+		if err != nil || from == 0 || len(rows) > 0 && rows[0].stated && lastFilled(rows[:footerStart(rows)]) >= 0 {
+			return rows, err
+		}
+	}
+}
+
 func (s *scan) skim(xml []byte, from int) ([]skimmedRow, error) {
 	r := &s.skimmer
 	r.cursor, r.number, s.skimmed = cursor{xml: xml, at: from}, s.next.before, s.skimmed[:0]
-	for filled := 0; ; {
+	for {
 		r.data, r.cells = r.data[:0], r.cells[:0]
 		start := r.at
-		more, err := r.nextRow()
-		switch {
-		case err != nil:
-			return nil, err
-		case from > 0 && (more && !r.stated || !more && filled <= footerRows):
-			return s.skim(xml, 0)
-		case !more:
-			return s.skimmed, nil
-		case r.filled:
-			filled++
+		if more, err := r.nextRow(); !more {
+			return s.skimmed, err
 		}
-		s.skimmed = append(s.skimmed, skimmedRow{start, r.at, r.number, r.filled, slices.ContainsFunc(r.cells, func(c cell) bool { return c.literal })})
+		hasNumbers := slices.ContainsFunc(r.cells, func(c cell) bool { return c.literal })
+		s.skimmed = append(s.skimmed, skimmedRow{start, r.at, r.number, r.stated, r.filled, hasNumbers})
 	}
+}
+
+// lastRow reads through a sheet for the number of its last row with a value.
+func (b *book) lastRow(sheet sheet) (number int, err error) {
+	s := b.scan(sheet, false)
+	var task []byte
+	for !s.next.last {
+		if task, err = s.Next(task[:0]); err != nil {
+			return 0, err
+		}
+	}
+	xml, _, t := splitTask(task)
+	rows, err := s.skim(xml, 0)
+	if i := lastFilled(rows); i >= 0 {
+		return rows[i].number, err
+	}
+	return t.filled, err
 }

@@ -94,7 +94,10 @@ func (s *sharedStrings) findUses(rows []byte) (highest uint32) {
 			continue
 		}
 		c := cursor{xml: rows, at: at}
-		for c.next() && !c.is("c") && !c.is("v") {
+		for !c.is("c") && !c.is("v") {
+			if !c.next() {
+				return highest
+			}
 		}
 		if c.opens("v") {
 			if index, ok := wholeNumber(trimSpace(c.content())); ok {

@@ -14,15 +14,18 @@ import (
 	"rowmill/core/internal/table"
 )
 
-// pieceBytes is the size of a piece's rows, which make about three times as much XML.
-const pieceBytes = 512 << 10
+// Tests make these small.
+var (
+	// pieceBytes is the size of a piece's rows, which make about three times as much XML.
+	pieceBytes = 512 << 10
+	sheetRows  = 1 << 20
+)
 
 // sink numbers rows, and deals them to pieces, sheets and files.
 type sink struct {
 	site      format.Site
 	name      string // of the first sheet
 	header    []byte
-	sheetRows int
 	splitRows int64
 	// head starts every sheet. It is made from the first piece's rows.
 	head []byte
@@ -53,7 +56,7 @@ func newSink(target format.Target, site format.Site) (format.Sink, error) {
 	stem, _ := table.SplitName(target.Name)
 	return &sink{
 		site: site, name: cmp.Or(target.Table, stem), header: headerRow(target.Header),
-		sheetRows: sheetRows, splitRows: target.Recipe.Output.SplitRows,
+		splitRows: target.Recipe.Output.SplitRows,
 	}, nil
 }
 
@@ -74,7 +77,7 @@ func (s *sink) makeRoom() (err error) {
 	switch {
 	case s.file != nil && s.fileRows == s.splitRows:
 		err = s.Finish()
-	case s.started+s.waiting == s.sheetRows:
+	case s.started+s.waiting == sheetRows:
 		err = s.endSheet()
 	case len(s.rows) >= pieceBytes && s.waiting > 1:
 		err = s.startPiece(0)
@@ -175,7 +178,7 @@ func (s *sink) Finish() error {
 		return err
 	}
 	if s.sheets > 1 {
-		s.site.Note(table.Guess{Setting: "split-rows", Text: fmt.Sprintf("The rows fill %d sheets, since one holds %d.", s.sheets, s.sheetRows)})
+		s.site.Note(table.Guess{Setting: "split-rows", Text: fmt.Sprintf("The rows fill %d sheets, since one holds %d.", s.sheets, sheetRows)})
 	}
 	if err := s.writeParts(lastParts(s.name, s.sheets)); err != nil {
 		return err

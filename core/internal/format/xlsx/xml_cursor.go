@@ -103,7 +103,7 @@ func (c *cursor) appendRichText(dst []byte) (_ []byte, whole bool) {
 		case c.opens("t") && !phonetic:
 			text := c.content()
 			if string(c.attribute("space")) != "preserve" {
-				text = trimSpace(text)
+				text = trimRun(text)
 			}
 			dst = appendUnescaped(dst, text)
 		case c.is("rPh"):
@@ -113,6 +113,25 @@ func (c *cursor) appendRichText(dst []byte) (_ []byte, whole bool) {
 		}
 	}
 	return dst, false
+}
+
+// trimRun trims spaces, also those that are written as references.
+func trimRun(text []byte) []byte {
+	for text = trimSpace(text); len(text) > 0 && text[0] == '&'; {
+		r, size := reference(text)
+		if size == 0 || r > ' ' {
+			break
+		}
+		text = trimSpace(text[size:])
+	}
+	for len(text) > 0 && text[len(text)-1] == ';' {
+		last := text[max(bytes.LastIndexByte(text, '&'), 0):]
+		if r, size := reference(last); last[0] != '&' || size != len(last) || r > ' ' {
+			break
+		}
+		text = trimSpace(text[:len(text)-len(last)])
+	}
+	return text
 }
 
 func trimSpace(text []byte) []byte {

@@ -110,10 +110,11 @@ type list struct {
 	// ahead has been read and not handed out.
 	ahead          []byte
 	inside, closed bool
+	partSize       int64
 }
 
 func openList(member *container.Member, outer, item string) *list {
-	return &list{part: openMarkup(member), outer: outer, item: item}
+	return &list{part: openMarkup(member), outer: outer, item: item, partSize: member.Size()}
 }
 
 func (l *list) ended() bool { return l.closed && len(l.ahead) == 0 }
@@ -121,7 +122,7 @@ func (l *list) ended() bool { return l.closed && len(l.ahead) == 0 }
 // next appends about so many bytes of items, or a longer one. Once the list has
 // ended, the part's checksum has been checked.
 func (l *list) next(dst []byte, size int) ([]byte, error) {
-	start := len(dst)
+	start, size := len(dst), int(min(int64(size), l.partSize+1))
 	dst, l.ahead = append(dst, l.ahead...), l.ahead[:0]
 	for !l.closed {
 		want := max(size-(len(dst)-start), 0)
