@@ -7,8 +7,11 @@ toolchain go1.27.3
 require (
 	github.com/evanw/esbuild v0.28.2
 	github.com/gogs/chardet v0.0.0-20211120154057-b7413eaefb8f
+	github.com/google/flatbuffers v25.12.19+incompatible
 	github.com/hack-pad/hackpadfs v0.2.4
 	github.com/klauspost/compress v1.20.5
+	github.com/parquet-go/bitpack v1.0.3
+	github.com/parquet-go/parquet-go v0.32.1
 	github.com/paulmach/orb v0.14.0
 	github.com/pierrec/lz4/v4 v4.1.34
 	github.com/schollz/progressbar/v3 v3.19.1
