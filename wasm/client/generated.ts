@@ -1,7 +1,7 @@
 // The engine's types and formats. This file is written by: go test ./core/host -update
 
 /** The name of an output format. */
-export type Format = "csv" | "tsv" | "excel-csv" | "json" | "jsonl" | "tsfile" | "xlsx";
+export type Format = "csv" | "tsv" | "excel-csv" | "json" | "jsonl" | "tsfile" | "xlsx" | "parquet";
 
 export interface Branch {
   predicate: string;
@@ -635,8 +635,7 @@ export const formats: readonly FormatInfo[] = [
     "name": "xlsx",
     "label": "Excel workbook",
     "extensions": [
-      ".xlsx",
-      ".xlsm"
+      ".xlsx"
     ],
     "mediaType": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "read": {
@@ -649,6 +648,23 @@ export const formats: readonly FormatInfo[] = [
     "write": {
       "binary": true,
       "typed": true
+    }
+  },
+  {
+    "name": "parquet",
+    "label": "Parquet",
+    "extensions": [
+      ".parquet"
+    ],
+    "mediaType": "application/vnd.apache.parquet",
+    "read": {
+      "binary": true,
+      "typed": true
+    },
+    "write": {
+      "binary": true,
+      "typed": true,
+      "schema": true
     }
   }
 ];

@@ -7,6 +7,7 @@ import (
 	"rowmill/core/internal/format/delimited"
 	"rowmill/core/internal/format/features"
 	"rowmill/core/internal/format/jsonrows"
+	"rowmill/core/internal/format/parquet"
 	"rowmill/core/internal/format/series"
 	"rowmill/core/internal/format/xlsx"
 )
@@ -17,4 +18,5 @@ func init() {
 	format.Register(features.Formats...)
 	format.Register(series.Formats...)
 	format.Register(xlsx.Formats...)
+	format.Register(parquet.Formats...)
 }
