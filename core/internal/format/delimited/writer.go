@@ -28,6 +28,7 @@ type Writer struct {
 	special     [256]bool // first bytes of what may need quotes
 	bareNumbers bool      // the delimiter occurs in no number or time
 	cell        []byte
+	instants    table.InstantPrinter
 	guarded     int64 // cells that got an apostrophe
 }
 
@@ -103,6 +104,8 @@ func (w *Writer) AppendRows(dst []byte, ends []uint32, b *table.Batch) ([]byte, 
 				} else {
 					dst = w.appendText(dst, column.Data[from:to], min(plain, to-from))
 				}
+			case column.Type == table.Instant && w.bareNumbers && !column.IsNull(row):
+				dst = w.instants.Append(dst, column.Ints[row], column.Unit)
 			case column.Type <= table.Bytes && w.bareNumbers:
 				dst = column.AppendCell(dst, row)
 			default:
