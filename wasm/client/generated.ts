@@ -1,7 +1,7 @@
 // The engine's types and formats. This file is written by: go test ./core/host -update
 
 /** The name of an output format. */
-export type Format = "csv" | "tsv" | "excel-csv" | "json" | "jsonl" | "tsfile" | "xlsx" | "parquet";
+export type Format = "csv" | "tsv" | "excel-csv" | "json" | "jsonl" | "tsfile" | "xlsx" | "parquet" | "arrow" | "arrow-stream";
 
 export interface Branch {
   predicate: string;
@@ -661,6 +661,38 @@ export const formats: readonly FormatInfo[] = [
       "binary": true,
       "typed": true
     },
+    "write": {
+      "binary": true,
+      "typed": true,
+      "schema": true
+    }
+  },
+  {
+    "name": "arrow",
+    "label": "Arrow (Feather)",
+    "extensions": [
+      ".arrow",
+      ".feather",
+      ".ipc"
+    ],
+    "mediaType": "application/vnd.apache.arrow.file",
+    "read": {
+      "binary": true,
+      "typed": true
+    },
+    "write": {
+      "binary": true,
+      "typed": true,
+      "schema": true
+    }
+  },
+  {
+    "name": "arrow-stream",
+    "label": "Arrow stream",
+    "extensions": [
+      ".arrows"
+    ],
+    "mediaType": "application/vnd.apache.arrow.stream",
     "write": {
       "binary": true,
       "typed": true,

@@ -4,6 +4,7 @@ package all
 
 import (
 	"rowmill/core/internal/format"
+	"rowmill/core/internal/format/arrow"
 	"rowmill/core/internal/format/delimited"
 	"rowmill/core/internal/format/features"
 	"rowmill/core/internal/format/jsonrows"
@@ -19,4 +20,5 @@ func init() {
 	format.Register(series.Formats...)
 	format.Register(xlsx.Formats...)
 	format.Register(parquet.Formats...)
+	format.Register(arrow.Formats...)
 }
