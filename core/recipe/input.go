@@ -58,7 +58,7 @@ type Commons struct {
 	KeepBlankLines bool `json:"keepBlankLines,omitzero"`
 	// Null is the text that stands for null.
 	Null string `json:"null,omitzero"`
-	// TrailingData adds text after a closing quote to the value, as EXCEL does.
+	// TrailingData adds text after a closing quote to the value.
 	TrailingData bool `json:"trailingData,omitzero"`
 	// QuoteAll quotes every value when a record is printed again as $0.
 	QuoteAll bool `json:"quoteAll,omitzero"`

@@ -34,6 +34,7 @@ func (w *Worker) convertText(raw []byte) error {
 	result.End = text.skip + text.rawOffset(w.block.Used)
 	result.State, result.Lines = w.block.State, w.block.Lines
 	result.Blank, result.Comments = result.Blank+w.block.Blank, w.block.Comments
+	result.Notes, result.Turn, result.Above = w.block.Notes, w.block.Turn, w.block.Above
 	return err
 }
 

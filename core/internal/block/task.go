@@ -49,7 +49,8 @@ type Result struct {
 	// Notes counts the lines under the header that are no rows.
 	Notes int `json:",omitzero"`
 	// Turn is what the reader stopped for, at End.
-	Turn table.Turn `json:",omitzero"`
+	Turn  table.Turn `json:",omitzero"`
+	Above int        `json:",omitzero"`
 	// Unplaced says that the block has to be converted again, with its place.
 	Unplaced bool `json:",omitzero"`
 	// Undecided is the revision that the input is not all ASCII.

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -9,6 +10,7 @@ import (
 	"rowmill/core/internal/charset"
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/table"
+	"rowmill/core/recipe"
 )
 
 // encodingWindow is how much text, from its first accent on, decides the encoding.
@@ -26,6 +28,26 @@ type head struct {
 	mark, raw, text []byte
 	codec           *charset.Codec
 	whole           bool
+	// at is where the mark, or else raw, starts.
+	at position
+}
+
+// decode sets the head's text from its bytes.
+func (h *head) decode(codec *charset.Codec) *head {
+	h.codec, h.text = codec, h.raw
+	if codec != nil && !codec.IsUTF8() {
+		h.text = codec.Decode(nil, h.raw)
+	}
+	return h
+}
+
+// readText reads from the input's source, as far as the end of its section.
+func (in *input) readText(dst []byte, offset int64, size int) ([]byte, bool, error) {
+	if in.end == 0 || offset+int64(size) < in.end {
+		return in.source.Read(dst, offset, size)
+	}
+	data, _, err := in.source.Read(dst, min(offset, in.end), int(max(in.end-offset, 0)))
+	return data, true, err
 }
 
 // rawLen returns how many bytes of raw make the first n of text.
@@ -38,25 +60,41 @@ func (h *head) rawLen(n int) int {
 
 // startAt makes the input's rows start at an offset of the head's text.
 func (in *input) startAt(h *head, offset int) {
-	in.start = position{offset: int64(len(h.mark) + h.rawLen(offset)), lines: int64(table.CountLines(h.text[:offset]))}
+	in.start = position{offset: h.at.offset + int64(len(h.mark)+h.rawLen(offset)), lines: h.at.lines + int64(table.CountLines(h.text[:offset]))}
 }
 
-// openText reads more and more of the start of a text until its first row is in view.
+// openText opens an input that is text, given its first bytes.
 func (j *job) openText(in *input, raw []byte, final bool) error {
 	if problem := charset.Binary(raw); problem != nil {
 		return problem
 	}
 	markSize, err := in.readMark(raw)
+	if err != nil {
+		return err
+	}
+	in.mark, in.stated = bytes.Clone(raw[:markSize]), in.settings
+	if err := in.findStatedEnd(); err != nil {
+		return err
+	}
+	if in.end > 0 && in.end <= int64(len(raw)) {
+		raw, final = raw[:in.end], true
+	}
+	return j.openFrom(in, position{}, raw, final)
+}
+
+// openFrom reads more and more of a text from a line on, until its first row is in view.
+func (j *job) openFrom(in *input, at position, raw []byte, final bool) (err error) {
+	markSize := 0
+	if at.offset == 0 {
+		markSize = len(in.mark)
+	}
 	for err == nil {
 		if in.codec == nil && block.ASCIIPrefix(raw) < len(raw) {
-			if err := in.decideEncoding(0); err != nil {
+			if err := in.decideEncoding(at.offset); err != nil {
 				return err
 			}
 		}
-		h := &head{mark: raw[:markSize], raw: raw[markSize:], text: raw[markSize:], codec: in.codec, whole: final}
-		if in.codec != nil && !in.codec.IsUTF8() {
-			h.text = in.codec.Decode(nil, h.raw)
-		}
+		h := (&head{mark: raw[:markSize], raw: raw[markSize:], whole: final, at: at}).decode(in.codec)
 		if err := j.openHead(in, h); !errors.Is(err, format.ErrShort) {
 			return err
 		}
@@ -66,7 +104,7 @@ func (j *job) openText(in *input, raw []byte, final bool) error {
 			return problem
 		}
 		size := min(4*len(raw), max(j.Resources.RecordBytes+headBytes, len(raw)*3/2))
-		raw, final, err = in.source.Read(nil, 0, size)
+		raw, final, err = in.readText(nil, at.offset, size)
 	}
 	return err
 }
@@ -110,11 +148,53 @@ func (in *input) setEncoding(name string) (err error) {
 		return err
 	}
 	in.settings.Encoding = in.codec.Name()
+	in.revisePlan()
+	return nil
+}
+
+// revisePlan gives a Plan under way the settings that have been decided since.
+func (in *input) revisePlan() {
 	if in.plan != nil {
 		revised := *in.plan
-		revised.Recipe.Input.Encoding = in.settings.Encoding
+		revised.Recipe.Input = in.settings
 		in.plan = &revised
 	}
+}
+
+// decideEscapes has the format judge the records from the first that depends on
+// a setting that is still unset. All before it reads the same, so nothing is redone.
+func (j *job) decideEscapes(in *input, at position) error {
+	f, _ := format.Input(in.settings.Format)
+	options, err := j.options(in, f)
+	if err != nil {
+		return err
+	}
+	stated := &options.Input
+	stated.SkipLines, stated.Header, stated.HeaderRows, stated.AllRows, stated.RowNames = new(0), new(false), 0, new(true), new(false)
+	var found *format.Table
+	for size := headBytes; found == nil; size *= 4 {
+		raw, final, err := in.readText(nil, at.offset, size)
+		if err != nil {
+			return err
+		}
+		found, err = f.Read.OpenText((&head{raw: raw}).decode(in.codec).text, final || size > j.Resources.RecordBytes, options)
+		if err != nil && !errors.Is(err, format.ErrShort) {
+			return block.Place(table.AsProblem(err, table.BadData), in.name, at.lines)
+		}
+	}
+	was, now := in.settings, found.Settings
+	if (was.Escape == nil) == (now.Escape == nil) && (was.BareQuotes == nil) == (now.BareQuotes == nil) {
+		now.Escape, now.BareQuotes = cmp.Or(now.Escape, new("")), cmp.Or(now.BareQuotes, new(false))
+	}
+	for _, settings := range []*recipe.Input{&in.settings, in.table.RejectsSettings} {
+		settings.Escape, settings.BackslashText, settings.BareQuotes = now.Escape, now.BackslashText, now.BareQuotes
+	}
+	for _, guess := range found.Guesses {
+		if guess.Setting == "escape" || guess.Setting == "backslash-text" || guess.Setting == "bare-quotes" {
+			in.guesses = append(in.guesses, guess)
+		}
+	}
+	in.revisePlan()
 	return nil
 }
 
@@ -166,6 +246,6 @@ func (j *job) openHead(in *input, h *head) error {
 	}
 	in.adopt(f, t)
 	in.startAt(h, t.Start)
-	in.rejectsHead = append(bytes.Clone(h.mark), h.raw[h.rawLen(t.HeaderStart):h.rawLen(t.Start)]...)
+	in.rejectsHead = append(bytes.Clone(in.mark), h.raw[h.rawLen(t.HeaderStart):h.rawLen(t.Start)]...)
 	return nil
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 
 	"rowmill/core/internal/block"
@@ -61,9 +62,11 @@ func (p *pass) cut(from, to int64, guess bool) (*slot, error) {
 	var err error
 	s.from = p.in.direct
 	if s.from != nil {
-		s.size, s.task.Final = s.from.Extent(from, s.size)
+		within := *s.from
+		within.Size = cmp.Or(p.in.end, within.Size)
+		s.size, s.task.Final = within.Extent(from, s.size)
 	} else {
-		s.data, s.task.Final, err = p.in.source.Read(s.data, from, s.size)
+		s.data, s.task.Final, err = p.in.readText(s.data, from, s.size)
 		s.size = len(s.data)
 	}
 	s.task.Limit = min(int(to-from), s.size)
@@ -139,8 +142,15 @@ func (p *pass) moreSlack() int {
 // acceptText commits a block that starts at the pass's position, and moves past it.
 func (p *pass) acceptText(s *slot) error {
 	result := &s.result
+	if result.Turn == table.NewHeader {
+		return &newHeader{position{offset: s.offset + int64(result.End), lines: p.at.lines + int64(result.Lines)}, result.Above, p.in}
+	}
 	if err := p.accept(result); err != nil {
 		return err
+	}
+	if result.Turn == table.NewEscapes {
+		p.at.offset = s.offset + int64(result.End)
+		return p.decideEscapes(p.in, p.at)
 	}
 	p.ended = s.task.Final && result.End == s.size
 	if !p.ended && !result.Paused && s.isLast() {

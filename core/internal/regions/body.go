@@ -14,6 +14,8 @@ type Body struct {
 	Profile
 	// Width is that of most rows, and Used how far half of them are filled.
 	Width, Used int
+	// Plain has a bit for each Pure column in which no value starts as a word does.
+	Plain uint64
 	// Ragged says that some rows are short.
 	Ragged bool `json:",omitzero"`
 	// Rows counts the rows that were seen.
@@ -29,7 +31,7 @@ type Body struct {
 }
 
 func newBody(preamble, header, rows []*Row, ended bool) Body {
-	width := commonWidth(rows)
+	width := CommonWidth(rows)
 	if len(header) > 0 && header[0].Width == 1 && count(rows, func(r *Row) bool { return r.Width == 1 })*2 > len(rows) {
 		width = 1
 	}
@@ -43,6 +45,14 @@ func newBody(preamble, header, rows []*Row, ended bool) Body {
 	b := Body{Profile: NewProfile(full), Width: width, Used: usualReach(full), Rows: len(full)}
 	if last := lastIndex(rows, func(r *Row) bool { return r.Width >= width && (b.Typed == 0 || b.Holds(r)) }); last > 0 {
 		b.Ragged = slices.ContainsFunc(rows[:last], func(r *Row) bool { return r.Width < width && !r.Hashed() && (!b.LeadsTyped() || b.Holds(r)) })
+	}
+	b.Plain = b.Pure
+	for _, row := range full {
+		for column, cell := range row.Cells {
+			if len(cell) > 0 && StartsWord(cell[0]) {
+				b.Plain &^= 1 << column
+			}
+		}
 	}
 	for _, row := range header {
 		b.Header = append(b.Header, texts(row.Cells))
@@ -189,3 +199,16 @@ func (b *Body) isNote(row *Row, apart bool) bool {
 	}
 	return thin && (labelled || row.Wordy(3) && row.Width < b.Width && !b.Ragged && b.Typed > 0)
 }
+
+// ReadsAsNote reports whether a row is about the table, whatever stands around it.
+func (b *Body) ReadsAsNote(row *Row) bool {
+	return row.Filled > 0 && (b.isNote(row, false) || b.isTitle(row) || b.Typed > 0 && isWords(row) && row.Wordy(3) && bytes.Contains(row.Cells[0], []byte(": ")))
+}
+
+// isTitle reports whether a row starts as one of the preamble does.
+func (b *Body) isTitle(row *Row) bool {
+	return slices.Contains(b.Titles, string(row.Cells[0])) && (row.Width != b.Width || !b.Holds(row) && b.Typed > 0)
+}
+
+// StartsWord reports whether a byte is likelier to start a line of words than a number or a time.
+func StartsWord(b byte) bool { return b >= 'A' || b == '#' || b == '(' || b == '*' || b == '=' }

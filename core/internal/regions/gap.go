@@ -69,7 +69,7 @@ const mostSummaryRows = 12
 // titlesAbove returns where the preamble starts that ends the rows.
 func (b *Body) titlesAbove(rows []*Row) int {
 	start := 1 + lastIndex(rows, func(r *Row) bool {
-		return r.Filled > 0 && !b.isNote(r, true) && !(r.Hashed() && !b.Holds(r)) && !slices.Contains(b.Titles, string(r.Cells[0]))
+		return r.Filled > 0 && !b.isNote(r, true) && !(r.Hashed() && !b.Holds(r)) && !b.isTitle(r)
 	})
 	for start < len(rows) && rows[start].Filled == 0 {
 		start++

@@ -16,7 +16,7 @@ type search struct {
 
 // findTop returns the index of the header, or of the first row of data.
 func findTop(rows []*Row) int {
-	width := commonWidth(rows)
+	width := CommonWidth(rows)
 	body := slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return r.Width != width || r.Filled < min(width, 2) })
 	if len(body) == 0 || len(rows) < 2 {
 		return 0

@@ -113,9 +113,9 @@ func recurs(row *Row, mask uint64, body []*Row) bool {
 	return false
 }
 
-// commonWidth returns the width whose repeats hold most cells, so that neither
+// CommonWidth returns the width whose repeats hold most cells, so that neither
 // many lines of "key,value" nor one long row passes for the table.
-func commonWidth(rows []*Row) int {
+func CommonWidth(rows []*Row) int {
 	repeats := map[int]int{}
 	best, most := 1, -1
 	for _, row := range rows {

@@ -31,6 +31,8 @@ type Block struct {
 	Blank, Comments, Notes int
 	// Turn, once set, ends the Block at Used.
 	Turn Turn
+	// Above counts the lines from there to a NewHeader, which are its preamble.
+	Above int
 	// Faults lists the records that could not become rows, in order.
 	Faults []Fault
 	// NewNames lists columns that the Reader was not told of. They follow the

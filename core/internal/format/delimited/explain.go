@@ -34,6 +34,9 @@ func (r *Reader) explainBroken() *table.Problem {
 	case AfterQuote:
 		problem.Message = "text follows a closing quote"
 		problem.Remedy = "double the quotes inside the value, or turn quoting off with --quote none"
+	case Cut:
+		problem.Message = fmt.Sprintf("the row breaks off in field %d of %d", min(r.Width, r.width), r.width)
+		problem.Remedy = "complete the row, or end its line if it is whole"
 	default:
 		problem.Message = "the input ends with the escape character"
 		problem.Remedy = "double it or remove it"

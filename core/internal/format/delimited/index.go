@@ -21,9 +21,13 @@ func (r *Reader) index(most int) {
 	spans, stride, lastColumn := r.spans, r.stride, (r.width-1)*r.stride
 	delim, quote, escapes := r.alphabet.delim, r.alphabet.quote, r.escape != ""
 	pos, limit, rows, lines := r.block.Used, min(r.block.Limit, end), r.rows, 0
+	key, dropsSurplus := r.key*stride, !r.layout.Ragged && !r.layout.Whole
 
 records:
-	for pos < limit && rows < most && !r.mayBeComment(src.at(pos)) {
+	for pos < limit && rows < most {
+		if r.stops[src.lead(pos)] && r.leavesLanes(pos) {
+			break
+		}
 		slot, width, inner := rows, 1, 0
 		start, at, base := pos, pos, pos&^63
 		hits := (marks.mark(pos).events | marks.mark(pos).delims) >> (pos & 63) << (pos & 63)
@@ -38,7 +42,7 @@ records:
 			}
 			c, span := src.at(at), table.Span{Start: uint32(start), End: uint32(at)}
 			if c != delim && c != '\n' && c != '\r' {
-				if c != quote && escapes {
+				if c != quote && escapes && (!r.backslashText || src.at(at+1) != 'N') {
 					break records
 				}
 				if c != quote || at != start {
@@ -67,16 +71,26 @@ records:
 				break
 			}
 			if slot >= lastColumn {
-				break records
+				for at < end && src.at(at) == delim && dropsSurplus {
+					at++
+				}
+				if at >= end || src.at(at) != '\n' && src.at(at) != '\r' {
+					break records
+				}
+				break
 			}
 			slot, start, width = slot+stride, at+1, width+1
 		}
-		if at == pos || inner > 0 && r.layout.OneLine || slot < lastColumn && (inner > 0 || width == 1) {
+		if at == pos || slot < lastColumn && (inner > 0 || width == 1) ||
+			inner > 0 && (r.layout.OneLine || r.mayHoldRows(inner, marks.delimsBefore(at)-marks.delimsBefore(pos))) {
 			break
 		}
 		for slot < lastColumn {
 			slot += stride
 			spans[slot] = table.Span{}
+		}
+		if key > 0 && r.startsWithWord(spans[key+rows]) {
+			break
 		}
 		if src.at(at) == '\r' && src.at(at+1) == '\n' {
 			at++
@@ -109,5 +123,3 @@ func (r *Reader) indexQuoted(open int) (span table.Span, closing, lines int) {
 	}
 	return span, end, 0
 }
-
-func (d *Dialect) mayBeComment(first byte) bool { return d.commentStarts[first] }

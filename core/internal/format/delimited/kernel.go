@@ -1,6 +1,7 @@
 package delimited
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"unicode/utf8"
@@ -96,25 +97,56 @@ func copyShort(dst cursor, out int, src cursor, from, to int) {
 	}
 }
 
+// chunkEnd returns where a piece of text that is checked at once ends, between two characters.
+func chunkEnd(data []byte, from int) int {
+	to := min(from+2048, len(data))
+	for back := 0; back < utf8.UTFMax-1 && to < len(data) && !utf8.RuneStart(data[to]); back++ {
+		to--
+	}
+	return to
+}
+
+// screenPortable reports whether data[from:to] may hold a byte past ASCII, and
+// whether it may hold a NUL or a backslash.
+func screenPortable(data []byte, from, to int) (high, rare bool) {
+	return true, bytes.IndexByte(data[from:to], 0) >= 0 || bytes.IndexByte(data[from:to], '\\') >= 0
+}
+
 // firstInvalid returns the offset of the first byte from a line's start on that
 // is not UTF-8, or len(data).
-func firstInvalid(data []byte, from int) int {
+func firstInvalid(data []byte, from int) int { return firstUnusual(data, from, nil) }
+
+// firstUnusual is firstInvalid, but also stops where findRare does. That gets each
+// range that has a NUL or a backslash, and returns its end to go on.
+func firstUnusual(data []byte, from int, findRare func(from, to int) int) int {
 	for from < len(data) {
-		to := min(from+2048, len(data))
-		for back := 0; back < utf8.UTFMax-1 && to < len(data) && !utf8.RuneStart(data[to]); back++ {
-			to--
+		to := chunkEnd(data, from)
+		stop := to
+		high, rare := screen(data, from, to)
+		if rare && findRare != nil {
+			stop = findRare(from, to)
 		}
-		if !plainlyValid(data, from, to) && !utf8.Valid(data[from:to]) {
-			break
+		if high && !plainlyValid(data, from, to) && !utf8.Valid(data[from:to]) {
+			for from < stop {
+				r, size := utf8.DecodeRune(data[from:])
+				if r == utf8.RuneError && size == 1 {
+					return from
+				}
+				from += size
+			}
 		}
-		from = to
-	}
-	for from < len(data) {
-		r, size := utf8.DecodeRune(data[from:])
-		if r == utf8.RuneError && size == 1 {
-			break
+		if stop < to {
+			return stop
 		}
-		from += size
+		from = max(from, to)
 	}
 	return from
+}
+
+// lead returns the first byte of a record's first value.
+func (c cursor) lead(pos int) byte {
+	if first := c.at(pos); first != '"' {
+		return first
+	}
+	return c.at(pos + 1)
 }

@@ -9,3 +9,5 @@ func swap(dst cursor, out int, src cursor, from, to int, old, flip byte) {
 }
 
 func plainlyValid([]byte, int, int) bool { return false }
+
+func screen(data []byte, from, to int) (high, rare bool) { return screenPortable(data, from, to) }

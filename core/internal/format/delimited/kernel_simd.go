@@ -43,3 +43,19 @@ func plainlyValid(data []byte, from, to int) bool {
 	halves := doubt.ReshapeToUint64s()
 	return halves.GetElem(0)|halves.GetElem(1) == 0
 }
+
+// screen may also look at a few bytes past to.
+func screen(data []byte, from, to int) (high, rare bool) {
+	if !hasVectors || to+overrun > len(data) {
+		return screenPortable(data, from, to)
+	}
+	in, backslash := cursorOn(data), splat('\\')
+	var zero, seen, rares vector
+	for pos := from; pos < to; pos += 32 {
+		a, b := load(in, pos), load(in, pos+16)
+		seen = seen.Or(a.Or(b))
+		rares = rares.Or(lanes(a.Min(b).Equal(zero).Or(a.Equal(backslash)).Or(b.Equal(backslash))))
+	}
+	bits, found := seen.ReshapeToUint64s(), rares.ReshapeToUint64s()
+	return (bits.GetElem(0)|bits.GetElem(1))&highs != 0, found.GetElem(0)|found.GetElem(1) != 0
+}

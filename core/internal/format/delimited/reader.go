@@ -1,8 +1,10 @@
 package delimited
 
 import (
+	"bytes"
 	"slices"
 
+	"rowmill/core/internal/regions"
 	"rowmill/core/internal/table"
 )
 
@@ -17,19 +19,36 @@ type Layout struct {
 	Whole bool
 	// OneLine rejects a line whose quote does not close on it.
 	OneLine bool
+	Surroundings
+	// OpenEscape and OpenQuotes say that the settings of escapes and of bare
+	// quotes are unset, so that a record that depends on one is a Turn.
+	OpenEscape, OpenQuotes bool
+}
+
+// Surroundings is what the start of a file shows of its rows. It is a Table's Layout.
+type Surroundings struct {
+	// Body is nil where nothing is detected.
+	Body *regions.Body `json:",omitzero"`
+	// Verbatim keeps every line as a row, and AllRows also one that names other columns.
+	Verbatim, AllRows bool `json:",omitzero"`
+	// KeepBlank makes a row of a blank line between the values of one column.
+	KeepBlank bool `json:",omitzero"`
 }
 
 // Reader is the table.Reader for delimited text.
 type Reader struct {
 	scanner
-	layout Layout
-	width  int
-	block  *table.Block
+	layout  Layout
+	width   int
+	block   *table.Block
+	tallies *table.Tallies
+	gaps
+	probe probe
 
 	alphabet alphabet
 	marks    []mark
 	marked   int // bytes that marks describe
-	invalid  int // offset of the next byte that is not UTF-8
+	unusual  int // offset of the next byte that the fast lanes must not reach
 	rewrite  *rewriting
 
 	rows, most, stride int
@@ -44,20 +63,21 @@ type Reader struct {
 func NewReader(d Dialect, layout Layout) *Reader {
 	width := len(layout.Schema)
 	most := table.BatchRows(width)
-	return &Reader{
+	r := &Reader{
 		scanner: scanner{Dialect: &d}, layout: layout, width: width,
 		alphabet: alphabet{markByte(d.delimiter), markByte(d.quote), markByte(d.escape)},
 		most:     most, stride: most | 1, // odd, so that columns do not share cache sets
 		spans: make([]table.Span, width*(most|1)), records: make([]table.Span, most), widths: make([]int32, most),
 	}
+	r.watchForGaps()
+	return r
 }
 
 // Reset starts on a Block.
 func (r *Reader) Reset(block *table.Block) {
 	r.block = block
 	r.reset(block.Data, block.Final, block.MaxRecord)
-	r.invalid = firstInvalid(block.Data, 0)
-	r.marked = 0
+	r.unusual, r.marked, r.plainUntil = firstUnusual(block.Data, 0, r.findRare), 0, 0
 	if r.regular() {
 		r.markBlock()
 	}
@@ -79,25 +99,40 @@ func (r *Reader) markBlock() {
 }
 
 // laneEnd is the offset that the fast lanes must stay below.
-func (r *Reader) laneEnd() int { return min(r.marked, r.invalid) }
+func (r *Reader) laneEnd() int { return min(r.marked, r.unusual) }
+
+// findRare returns the offset in a range of the first NUL, or of the first backslash
+// whose meaning is still open, or else the range's end.
+func (r *Reader) findRare(from, to int) int {
+	if at := bytes.IndexByte(r.input[from:to], 0); at >= 0 && r.padded {
+		to = from + at
+	}
+	if r.layout.OpenEscape {
+		return r.findEscape(r.input, from, to)
+	}
+	return to
+}
 
 // Next reads the next rows.
 func (r *Reader) Next(batch *table.Batch) (bool, error) {
 	block := r.block
-	r.rows, r.Data = 0, r.Data[:len(r.input)]
+	r.rows, r.Data, r.tallies = 0, r.Data[:len(r.input)], &batch.Tallies
 	r.whole.surplus = r.whole.surplus[:0]
 	most := r.most
 	if r.rewrite != nil {
 		most = min(most, r.rewrite.detour)
 	}
-	for r.rows < most && block.Used < block.Limit {
+	for r.rows < most && block.Used < block.Limit && block.Turn == 0 {
 		if block.Used < r.laneEnd() {
 			r.index(most)
 			if r.rows == most || block.Used >= block.Limit {
 				break
 			}
 		}
-		r.scan(block.Used)
+		r.scanMended(block.Used)
+		if r.Kind != incomplete && r.mayOpenGap() && r.passGap() {
+			continue
+		}
 		if r.Kind == incomplete {
 			break
 		}
@@ -114,54 +149,74 @@ func (r *Reader) Next(batch *table.Batch) (bool, error) {
 // takeRecord makes a row, a fault or nothing of the scanner's record.
 func (r *Reader) takeRecord() error {
 	block := r.block
-	if r.layout.OneLine && r.Lines > 1 {
-		r.broken(Unclosed, r.Start)
-	} else if r.Kind == Row && r.Width != r.width && r.Spanning == 1 && r.commons == nil && r.swallowsRows() {
-		r.broken(Unclosed, r.Opened)
+	if r.Kind == TooLong {
+		return tooLong(block)
+	}
+	invalid := r.End
+	if r.unusual < r.End {
+		invalid = firstInvalid(r.input[:r.End], r.Start)
 	}
 	switch {
-	case r.Kind == TooLong:
-		return tooLong(block)
-	case r.Kind == Blank, r.onlySpaces():
-		block.Blank++
-	case r.Kind == Comment:
-		block.Comments++
+	case r.dependsOnOpenSetting():
+		block.Turn = table.NewEscapes
+		return nil
+	case r.Kind == Blank && r.layout.KeepBlank:
+		r.addRow()
+	case r.Kind == Blank, r.Kind == Comment, r.Kind == Padding, r.onlySpaces():
+		r.countSkipped()
 	case r.Kind != Row:
 		block.Reject(r.Start, r.End, r.Opened, r.explainBroken)
-	case r.invalid < r.End:
-		block.Reject(r.Start, r.End, r.invalid, r.explainEncoding)
-	case r.surplusAt() >= 0 && !r.layout.Ragged:
-		block.Reject(r.Start, r.End, r.Start, r.explainLong)
-	default:
+	case invalid < r.End:
+		block.Reject(r.Start, r.End, invalid, r.explainEncoding)
+	case r.isCutOff():
+		r.cutAt(r.End)
+		block.Reject(r.Start, r.End, r.Start, r.explainBroken)
+	case r.surplusAt() < 0 || r.layout.Ragged:
 		r.addRow()
+	case r.layout.Verbatim && r.readsAsNote():
+		line := bytes.TrimRight(r.input[r.Start:r.End], "\r\n")
+		r.Fields = append(r.Fields[:0], table.Span{Start: uint32(r.Start), End: uint32(r.Start + len(line))})
+		r.addRow()
+	default:
+		block.Reject(r.Start, r.End, r.Start, r.explainLong)
 	}
-	block.Used, block.Lines = r.End, block.Lines+r.Lines
-	if r.invalid < r.End {
-		r.invalid = firstInvalid(r.input, r.End)
-	}
+	r.advance()
 	return nil
+}
+
+// advance moves the Block past the scanner's record.
+func (r *Reader) advance() {
+	r.block.Used, r.block.Lines = r.End, r.block.Lines+r.Lines
+	if r.unusual < r.End {
+		r.unusual = firstUnusual(r.input, r.End, r.findRare)
+	}
+}
+
+// countSkipped counts a record that holds nothing.
+func (r *Reader) countSkipped() {
+	switch r.Kind {
+	case Comment:
+		r.block.Comments++
+	case Padding:
+		zeros := bytes.Count(r.input[r.Start:r.End], []byte{0})
+		r.tallies.Add(table.Guess{Text: "Skipped " + table.Count + " NUL bytes, such as a power cut leaves."}, int64(zeros))
+	default:
+		r.block.Blank++
+	}
+}
+
+// dependsOnOpenSetting reports whether the record would read otherwise with
+// escapes or bare quotes, on which nothing has been decided.
+func (r *Reader) dependsOnOpenSetting() bool {
+	if r.layout.OpenEscape && r.unusual < r.End && r.Kind != Comment && r.findEscape(r.input, r.Start, r.End) < r.End {
+		return true
+	}
+	return r.layout.OpenQuotes && (r.Kind == AfterQuote || r.Kind == Unclosed) && r.lineOf(r.Dialect, r.Start, r.End).scanBare(0) && r.probe.Width == r.width
 }
 
 // onlySpaces reports a line that looks blank, and is too short to be a row.
 func (r *Reader) onlySpaces() bool {
-	return r.Width == 1 && r.width > 1 && r.Kind == Row && r.Quoted == 0 && r.commons == nil && len(trimBlanks(r.Field(0))) == 0
-}
-
-// swallowsRows reports whether a record of the wrong width is really a stray
-// quote that a later one happened to close: its lines are rows by themselves.
-func (r *Reader) swallowsRows() bool {
-	unquoted := *r.Dialect
-	unquoted.quote = ""
-	probe := scanner{Dialect: &unquoted}
-	probe.reset(r.input[r.Opened:r.End:r.End], true, r.maxRecord)
-	probe.scan(0)
-	first, next := probe.Width, probe.End
-	probe.scan(next)
-	second := probe.Width
-	probe.Dialect = r.Dialect
-	probe.reset(r.input[r.Start:r.Opened:r.Opened], true, r.maxRecord)
-	probe.scan(0)
-	return max(probe.Width, 1)+first-1 == r.width && second == r.width
+	return r.Width == 1 && r.width > 1 && r.Kind == Row && r.Quoted == 0 && r.commons == nil && len(regions.Trim(r.Field(0))) == 0
 }
 
 // surplusAt returns the index of the first value past the table's width, or -1.
@@ -202,6 +257,24 @@ func (r *Reader) fill(batch *table.Batch) {
 	if r.layout.Ragged {
 		batch.Widths = r.widths[:r.rows]
 		r.markNulls(batch)
+	} else if r.backslashText {
+		r.markDumpedNulls(batch)
+	}
+}
+
+// markDumpedNulls makes null each \N. One that was spelled \\N has been copied past the input.
+func (r *Reader) markDumpedNulls(batch *table.Batch) {
+	if r.nulls == nil {
+		r.nulls = make([]bool, len(r.spans))
+	}
+	for i := range batch.Columns {
+		column, nulls := &batch.Columns[i], r.nulls[i*r.stride:][:r.rows]
+		for row, span := range column.Spans {
+			nulls[row] = int(span.Start) < len(r.input) && string(column.Bytes(row)) == `\N`
+			if nulls[row] {
+				column.Null, column.Spans[row] = nulls, table.Span{}
+			}
+		}
 	}
 }
 

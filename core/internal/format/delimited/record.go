@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"iter"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,6 +20,8 @@ const (
 	Unclosed        // a quote never closes
 	AfterQuote      // text follows a closing quote
 	LastEscape      // the input ends in the escape character
+	Padding         // NULs, or a Ctrl-Z
+	Cut             // it breaks off at a run of NULs, or at the end of the input
 	TooLong         // the record is past the limit
 	incomplete      // more data is needed to tell
 )
@@ -69,6 +72,8 @@ type scanner struct {
 
 	view    []byte // input, as far as this record may reach
 	viewEnd bool   // the input ends where view does
+	bare    bool   // this record is being read with bare quotes
+	outran  bool   // its quote is still open at the limit on a record
 }
 
 func (s *scanner) reset(input []byte, final bool, maxRecord int) {
@@ -77,11 +82,35 @@ func (s *scanner) reset(input []byte, final bool, maxRecord int) {
 
 // scan reads the record that starts at pos.
 func (s *scanner) scan(pos int) {
+	s.scanOnce(pos)
+	if s.bareQuotes && (s.Kind == AfterQuote || s.Kind == Unclosed) && !s.scanBare(pos) {
+		s.scanOnce(pos)
+	}
+}
+
+// scanBare reports whether a record is a Row if only a quote that ends a field closes it.
+func (s *scanner) scanBare(pos int) bool {
+	s.bare = true
+	s.scanOnce(pos)
+	s.bare = false
+	return s.Kind == Row
+}
+
+func (s *scanner) scanOnce(pos int) {
+	s.outran = false
 	s.Kind, s.Start, s.Fields = Row, pos, s.Fields[:0]
 	s.Lines, s.Width, s.Quoted, s.Spanning = 0, 0, 0, 0
 	s.view = s.input[:min(len(s.input), pos+s.maxRecord)]
 	s.viewEnd = s.final && len(s.view) == len(s.input)
 
+	if end := s.skipPadding(pos); end > pos {
+		s.Kind, s.End = Padding, end
+		return
+	}
+	if s.backslashText && s.has(pos, `\.`) && (pos+2 == len(s.view) || s.lineEndAt(pos+2) > 0) { // ends PostgreSQL's COPY
+		s.endWithLine(Comment, pos)
+		return
+	}
 	for _, prefix := range s.comments {
 		if s.has(pos, prefix) {
 			s.endWithLine(Comment, pos)
@@ -166,9 +195,15 @@ func (s *scanner) plainField(pos int) int {
 		if s.endsField(pos) {
 			break
 		}
-		if !s.has(pos, s.escape) {
+		switch {
+		case s.has(pos, s.escape):
+			pos = s.unescape(&value, pos)
+		case s.padded && (view[pos] == 0 || view[pos] == endOfFile):
+			pos = s.passPadding(&value, pos, s.endsField)
+		default:
 			pos++
-		} else if pos = s.unescape(&value, pos); s.Kind != Row {
+		}
+		if s.Kind != Row {
 			return pos
 		}
 	}
@@ -198,7 +233,17 @@ func (s *scanner) quotedField(open int) int {
 				s.ranOut()
 				return pos
 			}
+			s.outran = !s.viewEnd
 			return s.broken(Unclosed, open)
+		case s.bare && s.has(pos, s.quote) && !s.endsField(pos+len(s.quote)):
+			pos += len(s.quote)
+		case s.bare && s.lineEndAt(pos) > 0:
+			return s.broken(Unclosed, open)
+		case s.padded && view[pos] == 0:
+			pos = s.passPadding(&value, pos, func(at int) bool { return s.has(at, s.quote) && s.endsField(at+len(s.quote)) })
+			if s.Kind != Row {
+				return pos
+			}
 		case s.has(pos, s.quote):
 			after := pos + len(s.quote)
 			if !s.has(after, s.quote) {
@@ -234,9 +279,12 @@ func (s *scanner) closeQuote(value unescaped, open, closing int, spanning bool) 
 	if !s.endsField(pos) {
 		pos = s.skipSpaces(pos)
 	}
-	switch {
-	case s.endsField(pos):
-	case !s.viewEnd && len(s.view)-pos < utf8.UTFMax: // perhaps half a delimiter
+	switch end := s.skipPadding(pos); {
+	case s.endsField(end):
+		pos = end
+	case end > pos+1 && s.view[pos] == 0:
+		return s.cutAt(pos)
+	case !s.viewEnd && len(s.view)-end < max(utf8.UTFMax, len(s.delimiter)): // perhaps half a delimiter
 		s.ranOut()
 		return pos
 	case spanning: // that quote belongs to a later record
@@ -291,7 +339,8 @@ func (s *scanner) unescape(value *unescaped, pos int) int {
 		return next
 	}
 	c := s.view[next]
-	if s.has(next, s.delimiter) || s.has(next, s.quote) || s.has(next, s.escape) || s.commons != nil && isEscapable(c) {
+	if s.has(next, s.delimiter) || s.has(next, s.quote) || s.has(next, s.escape) || s.commons != nil && isEscapable(c) ||
+		s.backslashText && (isEscapable(c) || c == '\'' || c == '"') {
 		if c == '\r' || c == '\n' {
 			s.Lines = 1
 		}
@@ -299,9 +348,9 @@ func (s *scanner) unescape(value *unescaped, pos int) int {
 		value.from = next
 		return next + 1
 	}
-	if control := controlFor(c); s.commons != nil && control != 0 {
+	if at := strings.IndexByte(controlLetters, c); at >= 0 && (s.backslashText || s.commons != nil && at < commonsControls) {
 		s.keep(value, pos)
-		s.Data = append(s.Data, control)
+		s.Data = append(s.Data, controls[at])
 		value.from = next + 1
 		return next + 1
 	}
@@ -310,21 +359,13 @@ func (s *scanner) unescape(value *unescaped, pos int) int {
 
 func isEscapable(c byte) bool { return c == '\r' || c == '\n' || c == '\t' || c == '\b' || c == '\f' }
 
-func controlFor(letter byte) byte {
-	switch letter {
-	case 'r':
-		return '\r'
-	case 'n':
-		return '\n'
-	case 't':
-		return '\t'
-	case 'b':
-		return '\b'
-	case 'f':
-		return '\f'
-	}
-	return 0
-}
+// Each of controlLetters stands, after an escape, for one of controls. Commons
+// CSV knows only the first few.
+const (
+	controlLetters  = "rntbfv0Z"
+	controls        = "\r\n\t\b\f\v\x00\x1A"
+	commonsControls = 5
+)
 
 func (s *scanner) add(span table.Span) {
 	if len(s.Fields) <= table.MaxColumns {

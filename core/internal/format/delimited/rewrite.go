@@ -18,7 +18,7 @@ type rewriting struct {
 // The rows must reach it unchanged.
 func (r *Reader) RewriteFor(writer table.Writer) {
 	w, delimited := writer.(*Writer)
-	if !delimited || !r.regular() || r.quote != `"` || r.escape != "" || r.commons != nil || len(w.delimiter) != 1 || w.spreadsheet {
+	if !delimited || !r.regular() || r.quote != `"` || r.escape != "" || r.commons != nil || r.key > 0 || len(w.delimiter) != 1 || w.spreadsheet {
 		return
 	}
 	r.rewrite = &rewriting{delim: w.delimiter[0], detour: 1}
@@ -61,7 +61,10 @@ func (r *Reader) rewriteTo(dst cursor, limit int) (size, rows int) {
 	from, shift, delims := pos, -pos, marks.delimsBefore(pos)
 
 records:
-	for pos < limit && !r.mayBeComment(src.at(pos)) {
+	for pos < limit {
+		if r.stops[src.lead(pos)] && r.leavesLanes(pos) {
+			break
+		}
 		size = pos + shift
 		want, inner := delims+r.width-1, 0
 		at := marks.nextEvent(pos)
@@ -104,7 +107,7 @@ records:
 			at = marks.nextEvent(at + 1)
 		}
 		c := src.at(at)
-		if at >= end || at == pos || c != '\n' && c != '\r' || marks.delimsBefore(at) != want {
+		if at >= end || at == pos || c != '\n' && c != '\r' || marks.delimsBefore(at) != want || inner > 0 && r.mayHoldRows(inner, want-delims) {
 			break
 		}
 		if c == '\r' {

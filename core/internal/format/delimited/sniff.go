@@ -2,7 +2,9 @@ package delimited
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,67 +18,137 @@ import (
 //
 // SkipLines counts physical lines. Width is below the header's number of
 // fields if that ends in a trailing delimiter, and stays 0 if Names is set or
-// head has no whole row. Under Commons or Format "lines" nothing is detected.
+// head has no whole row. Escape stays unset while no row depends on it. Under
+// Commons or Format "lines" nothing is detected. The error may be a Question.
 func Sniff(head []byte, whole bool, in recipe.Input) (recipe.Input, []table.Guess, error) {
+	s := sniffer{stated: in, text: head, whole: whole, verbatim: true}
+	settings, _, err := s.sniff()
+	return settings, s.guesses, err
+}
+
+// sniff also returns the trial that it went by, unless nothing is detected.
+func (s *sniffer) sniff() (recipe.Input, *dialectTrial, error) {
+	in := s.stated
 	if err := checkStated(in); err != nil || in.Commons != nil || in.Format == "lines" {
 		return in, nil, err
 	}
-	s := sniffer{stated: in, text: head, whole: whole}
-	skip := recipe.Or(in.SkipLines, 0)
-	if sep, ok := sepLine(head); ok && (in.SkipLines == nil || skip > 0) {
-		skip = max(skip, 1)
-		if in.Delimiter == nil {
-			s.stated.Delimiter = &sep
-			s.guess("delimiter", "Fields are separated by %s, as the sep= line says.", delimiterInWords(sep))
-		}
-		if err := checkStated(s.stated); err != nil {
-			return in, nil, err
-		}
+	if err := s.passKnownLines(); err != nil {
+		return in, nil, err
 	}
-	s.text = afterLines(head, skip)
-
-	t := s.findDialect()
+	t, err := s.settleDialect()
+	if err != nil {
+		return in, nil, err
+	}
 	out := t.settings
-	if len(t.rows) > 0 {
-		s.tellDialect(out)
-	} else if whole {
-		s.guess("", "The file has no rows.")
-	}
-	if t.top > 0 {
-		s.tellTitles(t.rows[:t.top])
-	}
+	s.leaveOpen(t, &out)
 	if in.SkipLines == nil {
-		if len(t.rows) > 0 {
-			skip += t.rows[t.top].line
+		out.SkipLines = &s.lines
+	}
+	out.Header = &t.Header
+	if len(t.rows) == 0 {
+		if s.whole {
+			s.guess("", "The file has no rows.")
 		}
-		out.SkipLines = &skip
+		return out, t, nil
+	}
+	s.tellDialect(out)
+	if in.SkipLines == nil {
+		out.SkipLines = &t.rows[t.Top].Line
 	}
 	if prefix := s.commentPrefix(t); prefix != "" {
 		out.CommentPrefixes = []string{prefix}
-		s.guess("comment", "Lines that start with %q are comments.", prefix)
-		t.dropComments()
-	} else if t.top > 0 && in.CommentPrefixes == nil && bytes.HasPrefix(t.rows[t.top-1].raw, []byte(codeFence)) {
+	} else if t.Top > 0 && in.CommentPrefixes == nil && bytes.HasPrefix(t.rows[t.Top-1].Text, []byte(codeFence)) {
 		out.CommentPrefixes = []string{codeFence}
-		s.guess("comment", "The table is in a Markdown code fence, which is skipped.")
 	}
-	rows := t.rows[t.top:]
-	if in.Header == nil {
-		out.Header = new(startsWithNames(rows))
-		switch {
-		case len(rows) == 0:
-		case *out.Header:
-			s.guess("header", "The first row names the columns.")
-		default:
-			s.guess("header", "The first row is data, so the columns have no names.")
+	keepsBlock := s.verbatim && in.HeaderRows == 0
+	s.guesses = append(s.guesses, t.Guesses(t.cells, keepsBlock)...)
+	if in.CommentPrefixes == nil && out.CommentPrefixes != nil {
+		at := slices.IndexFunc(s.guesses, func(g table.Guess) bool { return strings.HasPrefix(g.Setting, "header") })
+		s.guesses = slices.Insert(s.guesses, cmp.Or(at+1, len(s.guesses)+1)-1, tellComments(out.CommentPrefixes[0]))
+	}
+	if !keepsBlock && t.First > t.Top+1 {
+		out.HeaderRows = max(in.HeaderRows, t.First-t.Top)
+	}
+	if t.partial {
+		return out, t, nil
+	}
+	if in.RowNames == nil && in.Width == 0 && in.Names == nil {
+		if found, err := s.findRowNames(t); err != nil {
+			return in, nil, err
+		} else if found {
+			out.RowNames = &found
 		}
 	}
-	if in.Width == 0 && in.Names == nil && len(rows) > 0 && !t.partial {
-		out.Width = s.findWidth(rows, *out.Header, t.sawAll)
+	if in.Width == 0 && in.Names == nil {
+		out.Width = s.findWidth(t, recipe.Is(out.RowNames))
 	}
 	if out.Width > table.MaxColumns {
 		return in, nil, table.Errorf(table.Limit, "the table has %d columns, and the limit is %d", out.Width, table.MaxColumns)
 	}
-	return out, s.guesses, nil
+	if in.BlankLines == "" && out.Width == 1 && !t.keepsBlankLines() {
+		out.BlankLines = "skip"
+		s.guess("blank-lines", "A blank line follows each value, and is skipped.")
+	}
+	return out, t, nil
+}
+
+// passKnownLines moves past the lines that are stated to be skipped, or Excel's sep= line.
+func (s *sniffer) passKnownLines() error {
+	s.lines = recipe.Or(s.stated.SkipLines, 0)
+	if sep, ok := sepLine(s.text); ok && (s.stated.SkipLines == nil || s.lines > 0) {
+		s.lines = max(s.lines, 1)
+		if s.stated.Delimiter == nil {
+			s.stated.Delimiter = &sep
+			s.guess("delimiter", "Fields are separated by %s, as the sep= line says.", delimiterInWords(sep))
+		}
+	}
+	s.text = afterLines(s.text, s.lines)
+	if end := remarksEnd(s.text); end < len(s.text) && s.stated.SkipLines == nil {
+		s.remarks = end
+	}
+	return checkStated(s.stated)
+}
+
+// remarksEnd returns where the first line starts that is neither blank nor starts with a hash.
+func remarksEnd(text []byte) int {
+	rest := text
+	for len(rest) > 0 && (rest[0] == '#' || rest[0] == '\n' || rest[0] == '\r') {
+		end := bytes.IndexAny(rest, "\r\n")
+		if end < 0 {
+			return len(text)
+		}
+		rest = rest[end+1:]
+	}
+	return len(text) - len(rest)
+}
+
+// settleDialect finds the dialect, and asks where another reading is as likely.
+func (s *sniffer) settleDialect() (*dialectTrial, error) {
+	t := s.findDialect()
+	if len(t.rows) == 0 {
+		return t, nil
+	}
+	if s.stated.Delimiter == nil && s.stated.Names == nil && s.stated.Width == 0 {
+		if may, sure := t.mayBeOneColumn(); sure {
+			t = s.tryDelimiter("", longReach)
+		} else if may {
+			return nil, t.askAboutCommas()
+		}
+	}
+	if question := t.Question(t.cells); question != nil {
+		return nil, question
+	}
+	if t.unsure {
+		return t, s.askAboutBackslashes(t)
+	}
+	return t, nil
+}
+
+func tellComments(prefix string) table.Guess {
+	if prefix == codeFence {
+		return table.Guess{Setting: "comment", Text: "The table is in a Markdown code fence, which is skipped."}
+	}
+	return table.Guess{Setting: "comment", Text: fmt.Sprintf("Lines that start with %q are comments.", prefix)}
 }
 
 const codeFence = "```"
@@ -85,8 +157,12 @@ const codeFence = "```"
 type sniffer struct {
 	stated  recipe.Input
 	text    []byte // the head, after the lines that are known to be skipped
+	lines   int    // how many those are
+	remarks int    // bytes of text that are remarks or blank lines
 	whole   bool
-	guesses []table.Guess
+	// verbatim says that the lines under the names all stay rows.
+	verbatim bool
+	guesses  []table.Guess
 }
 
 // checkStated finds the faults that no guess could mend.
@@ -150,8 +226,15 @@ func (s *sniffer) tellDialect(found recipe.Input) {
 	case *found.Quote == "'":
 		s.guess("quote", "Values are enclosed in single quotes.")
 	}
-	if s.stated.Escape == nil && *found.Escape != "" {
+	switch {
+	case s.stated.Escape != nil || s.stated.BackslashText != nil:
+	case recipe.Is(found.BackslashText):
+		s.guess("backslash-text", `Backslashes are a database's escapes: \n is a line break, \t a tab and \N null.`)
+	case recipe.Or(found.Escape, "") != "":
 		s.guess("escape", "A backslash escapes a quote or a delimiter.")
+	}
+	if s.stated.BareQuotes == nil && recipe.Is(found.BareQuotes) {
+		s.guess("bare-quotes", "Quotes inside a quoted value are not doubled.")
 	}
 	switch {
 	case s.stated.Spaces != "":
@@ -162,24 +245,6 @@ func (s *sniffer) tellDialect(found recipe.Input) {
 	case found.Spaces == "runs":
 		s.guess("spaces", "A run of spaces is one delimiter.")
 	}
-}
-
-func (s *sniffer) tellTitles(titles []sniffedRow) {
-	const mostQuoted = 20
-	var quoted []string
-	for _, row := range titles {
-		if row.filled > 0 {
-			quoted = append(quoted, "“"+table.Excerpt(bytes.TrimRight(row.raw, ",;| \t\r\n"))+"”")
-		}
-	}
-	if more := len(quoted) - mostQuoted; more > 0 {
-		quoted = append(quoted[:mostQuoted], fmt.Sprintf("and %d more", more))
-	}
-	if len(quoted) == 0 {
-		s.guess("skip-lines", "Empty rows above the table are skipped.")
-		return
-	}
-	s.guess("skip-lines", "Skipped above the table: %s.", strings.Join(quoted, ", "))
 }
 
 func delimiterInWords(delimiter string) string {

@@ -8,7 +8,9 @@ import (
 // Top is what a file holds above its first row.
 type Top struct {
 	// Header is nil if the file has none.
-	Header      []string
+	Header []string
+	// Under has the other rows of the header block.
+	Under       [][]string
 	HeaderLine  int
 	HeaderStart int
 	// End is where the rows start.
@@ -42,17 +44,26 @@ func ReadTop(in recipe.Input, head []byte, whole bool) (*Top, error) {
 		case s.Kind == incomplete || s.Kind == Row && !hasHeader:
 			top.FirstWidth = s.Width
 			return top, nil
-		case !hasHeader:
+		case !hasHeader, s.Kind == Padding:
+		case top.Header != nil && (s.Kind == Blank || s.Kind == Comment):
 		case s.Kind == Blank:
 			top.Blank++
 		case s.Kind == Comment:
 			top.Comments++
 		case s.Kind == Row:
-			top.HeaderStart, top.HeaderLine, top.End, top.FirstWidth = pos, lines+1, s.End, s.Width
-			for i := range s.Fields {
-				top.Header = append(top.Header, string(s.Field(i)))
+			cells := make([]string, len(s.Fields))
+			for i := range cells {
+				cells[i] = string(s.Field(i))
 			}
-			return top, nil
+			if top.Header == nil {
+				top.Header, top.HeaderStart, top.HeaderLine, top.FirstWidth = cells, pos, lines+1, s.Width
+			} else {
+				top.Under = append(top.Under, cells)
+			}
+			top.End = s.End
+			if len(top.Under)+1 >= in.HeaderRows {
+				return top, nil
+			}
 		default:
 			problem := (&Reader{scanner: s}).explainBroken()
 			problem.Line = int64(lines + table.CountLines(head[pos:s.Opened]) + 1)
