@@ -47,7 +47,7 @@ type Input struct {
 	Where    map[string]string `json:"where,omitzero" flag:"where" takes:"TAG=VALUE" help:"Read only a TsFile's devices that have this value of a tag, or of device"`
 	Since    string            `json:"since,omitzero" flag:"since" takes:"TIME" help:"Read a TsFile from this time on"`
 	Until    string            `json:"until,omitzero" flag:"until" takes:"TIME" help:"Read a TsFile up to and including this time"`
-	TimeUnit string            `json:"timeUnit,omitzero" flag:"time-unit" takes:"s|ms|us|ns" help:"The unit of a TsFile's stored times, which then print as instants"`
+	TimeUnit string            `json:"timeUnit,omitzero" flag:"time-unit" takes:"s|ms|us|ns|raw" help:"The unit of a TsFile's stored times, which then print as instants; raw keeps the integers"`
 }
 
 // Commons holds what a Commons CSV format has beyond its characters. Under it

@@ -101,7 +101,7 @@ func identify(head []byte) (what, remedy string) {
 			return s.what, s.remedy
 		}
 	}
-	if binary {
+	if binary && !isTextWithZeros(head) {
 		return "binary data, not text", giveTable
 	}
 	return identifyText(start[size:])
@@ -121,6 +121,18 @@ func looksBinary(start []byte) bool {
 		}
 	}
 	return controls >= 4 && controls*32 > len(text)
+}
+
+// isTextWithZeros reports whether a head is lines of text but for runs of NUL,
+// which a logger leaves where it lost power.
+func isTextWithZeros(head []byte) bool {
+	var text []byte
+	for len(head) > 0 && len(text) < inspected {
+		before, after, _ := bytes.Cut(head, []byte("\x00\x00\x00\x00"))
+		text, head = append(text, before...), bytes.TrimLeft(after, "\x00")
+	}
+	text = text[:min(len(text), inspected)]
+	return table.CountLines(text) > 1 && !looksBinary(text)
 }
 
 // identifyText knows the text that is often saved under a table's name.

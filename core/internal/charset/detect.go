@@ -46,6 +46,12 @@ func Detect(window []byte, cut bool, fallback string) (name string, guess *table
 		return utf8Name, &table.Guess{Setting: setting, Text: "The text is read as UTF-8, though a few bytes are not; their rows are rejected."}, nil
 	}
 	s := newSample(window)
+	if example := plainlyUTF8(window); example != nil {
+		if fallback == mixedName {
+			return mixedName, nil, nil
+		}
+		return "", nil, s.questionOfMixture(example)
+	}
 	readings := s.rank()
 	chosen, reason := s.choose(readings), ""
 	if chosen == nil {
@@ -149,28 +155,22 @@ func commonness(name string) int {
 	return 0
 }
 
-// choose takes chardet's answer if it is sure or Western, and else returns nil.
+// choose takes windows-1252 for text that is plainly Western, chardet's answer if
+// that is sure, and else returns nil.
 func (s sample) choose(readings []reading) *Codec {
 	western, _ := s.read(westernName, 0)
-	letters, signs, misfits := westernFit(western.text)
-	if len(readings) > 0 && readings[0].confidence > noOpinion {
-		best := readings[0]
-		switch {
-		case bytes.Equal(best.text, western.text):
-			if misfits*12 <= letters+signs || best.confidence >= 50 && misfits*2 <= letters+signs {
-				return western.Codec
-			}
-			return nil
-		case misfits == 0 && best.confidence < 100 && sameAccents(western.text, best.text):
-			// Only signs read otherwise, and chardet's answer rests on the words.
-		case s.isSure(readings):
-			return s.settleTwins(best)
-		default:
-			return nil
+	fits, misfits := westernFit(western.text)
+	switch {
+	case len(readings) == 0 || readings[0].confidence <= noOpinion:
+		// chardet knows words, and has nothing to say of a price or a unit.
+	case bytes.Equal(readings[0].text, western.text):
+		if misfits*12 <= fits || readings[0].confidence >= 50 && misfits*2 <= fits {
+			return western.Codec
 		}
+	case s.isSure(readings) && (misfits > 0 || readings[0].confidence == 100):
+		return s.settleTwins(readings[0])
 	}
-	// chardet knows words, and has nothing to say of a price or a unit.
-	if misfits*20 <= letters+signs {
+	if misfits == 0 {
 		return western.Codec
 	}
 	return nil
@@ -239,5 +239,40 @@ func (s sample) question(readings []reading) *table.Problem {
 		Kind: table.Question, Setting: setting, Choices: choices, Value: table.Excerpt(example),
 		Message: "the text is not UTF-8, and its encoding is unclear: a field reads " + strings.Join(shown, ", "),
 		Remedy:  "name the encoding with --encoding",
+	}
+}
+
+// plainlyUTF8 returns a field that shows that part of a text is UTF-8, or nil.
+func plainlyUTF8(window []byte) (example []byte) {
+	plain, all := 0, 0
+	for field := range fields(window) {
+		all++
+		if isPlainlyUTF8(field) {
+			example, plain = field, plain+1
+		}
+	}
+	// Of many fields in a multi-byte encoding, a few pass by chance.
+	if plain*100 < all {
+		return nil
+	}
+	return example
+}
+
+func (s sample) questionOfMixture(valid []byte) *table.Problem {
+	s.fields = slices.DeleteFunc(s.fields, utf8.Valid)
+	both := slices.Concat(bytes.TrimSpace(valid), []byte(" / "), s.example())
+	label := func(name string) string {
+		codec, _ := Lookup(name)
+		return table.Excerpt(codec.Decode(nil, both))
+	}
+	return &table.Problem{
+		Kind: table.Question, Setting: setting, Value: table.Excerpt(both),
+		Message: fmt.Sprintf("the text is UTF-8 in places, such as %q, but much of it is not", table.Excerpt(valid)),
+		Remedy:  "name the encoding with --encoding",
+		Choices: []table.Choice{
+			{Value: mixedName, Label: label(mixedName)},
+			{Value: westernName, Label: label(westernName)},
+			{Value: utf8Name, Label: "only the rows in UTF-8; the others are rejected"},
+		},
 	}
 }

@@ -37,7 +37,7 @@ func TestDetectSentences(t *testing.T) {
 }
 
 func TestDetectWesternScraps(t *testing.T) {
-	for scrap := range strings.SplitSeq("café|£5|£1200.50|Amount (£)|£m|£000s|€12|12 €|°C|Temp [°C]|20°|µS/cm|µg/m³|m²|±0.5|Müller|Straße|São Paulo|Ação|Société Générale|O’Brien|“ok”|A – B|1\u00A0200|Nº 5|Acme®|Tromsø|Café Nero £3", "|") {
+	for scrap := range strings.SplitSeq("café|£5|£1200.50|Amount (£)|£m|£000s|€12|12 €|°C|Temp [°C]|20°|µS/cm|µg/m³|m²|±0.5|Müller|Straße|São Paulo|Ação|Société Générale|O’Brien|“ok”|A – B|1\u00A0200|Nº 5|Acme®|Tromsø|Genève|Liège|crème brûlée|España|Niccolò|Ærø|fenêtre|città|Café Nero £3", "|") {
 		if got, guess, err := Detect(encode(t, westernName, inTable(scrap)), false, ""); got != westernName || guess == nil {
 			t.Errorf("%s: got %q, %v", scrap, got, err)
 		}
@@ -52,7 +52,7 @@ func TestDetectNeverMisreadsScraps(t *testing.T) {
 		"Shift_JIS":    "値|年|市|日本|テスト|ｶﾅ|円|5月|A棟|東京",
 		"EUC-KR":       "남|서울|온도|3층",
 		"windows-1251": "м|г.|да|10 кг|№5|Москва|°С|ID товара|я и ты",
-		"windows-1250": "Łódź|Łukasz|miał|Gdańsk Śródmieście|Pompa została naprawiona w poniedziałek",
+		"windows-1250": "Grčka|Njemačka|Kočevje|Petrović|Dvořák|Plzeň|Poznań|Győr|Będzin|Brăila|Město|Łódź|Łukasz|miał|Gdańsk Śródmieście|Pompa została naprawiona w poniedziałek",
 		"windows-1254": "Kadıköy|Eskişehir",
 	} {
 		for scrap := range strings.SplitSeq(scraps, "|") {
@@ -80,6 +80,19 @@ func TestDetectDamagedUTF8(t *testing.T) {
 		if got, guess, err := Detect([]byte(tc.text), tc.cut, "GBK"); got != utf8Name || (guess != nil) != tc.guess {
 			t.Errorf("%s: got %q, %v, %v", tc.name, got, guess, err)
 		}
+	}
+}
+
+func TestDetectAsksAboutAMixture(t *testing.T) {
+	raw := []byte("Zürich\n" + strings.Repeat("M\xFCller\nK\xF6ln\n", 20))
+	_, _, err := Detect(raw, false, "windows-1250")
+	if problem := table.AsProblem(err, table.Bug); problem.Kind != table.Question || problem.Choices[0] != (table.Choice{Value: mixedName, Label: "Zürich / Müller"}) {
+		t.Fatalf("got %+v", problem)
+	}
+	codec := lookup(t, "utf-8+windows-1252")
+	text := codec.Decode(nil, raw)
+	if want := "Zürich\n" + strings.Repeat("Müller\nKöln\n", 20); string(text) != want || codec.RawLen(raw, text, len("Zürich\nMü")) != len("Zürich\nM\xFC") {
+		t.Errorf("got %q", text)
 	}
 }
 
@@ -139,6 +152,7 @@ func TestBinary(t *testing.T) {
 		{string(noise), "the file is binary data, not text; give CSV, TSV, JSON or TsFile"},
 		{strings.Repeat("\x00", 64), "the file is binary data, not text; give CSV, TSV, JSON or TsFile"},
 		{"", ""},
+		{"a,b\n1,2\n" + strings.Repeat("\x00", 20000) + "3,4\n", ""},
 		{"PAR1,PAR2\n1,2\n", ""},
 		{"MZ,intensity\n", ""},
 		{"a\x01b\n1\x012\n3\x014\n5\x016\n", ""},

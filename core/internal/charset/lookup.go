@@ -51,6 +51,9 @@ var unsupported = []string{"utf32", "ucs4", "utf7", "iso2022", "csiso2022", "hz"
 // Where they disagree IANA wins, so ISO-8859-1 is not windows-1252. "UTF-16"
 // is little-endian; for input, prefer the byte order that Mark finds.
 func Lookup(name string) (*Codec, error) {
+	if bareName(name) == bareName(mixedName) {
+		return newCodec(mixedName, mixed{}), nil
+	}
 	key, enc, canonical := bareName(name), find(name), ""
 	if enc != nil {
 		canonical, _ = ianaindex.MIME.Name(enc)

@@ -37,10 +37,12 @@ func newSample(window []byte) sample {
 	return s
 }
 
-// example returns the field that shows most of an encoding in a short space.
+// example returns the field that shows most of an encoding in a short space,
+// and if possible one that leaves doubt.
 func (s sample) example() []byte {
 	var best []byte
 	most := 0
+	western, _ := Lookup(westernName)
 	for _, field := range s.fields {
 		field = bytes.TrimSpace(field)
 		high := 0
@@ -48,6 +50,9 @@ func (s sample) example() []byte {
 			high += int(b >> 7)
 		}
 		high = min(high, 8)
+		if _, misfits := westernFit(western.Decode(nil, field)); misfits > 0 {
+			high += 8
+		}
 		if high > most {
 			best, most = field, high
 		}

@@ -1,40 +1,44 @@
 package charset
 
 import (
-	"bytes"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // westernFit checks a reading as windows-1252, in which nearly any bytes
-// decode. It counts the accented letters and the signs that stand where
-// Western writing puts them, and the characters that do not. Other scripts
+// decode. It counts the characters that stand where Western writing puts
+// them, and those that do not, which are a reason to ask. Other scripts
 // come out as rows of accents, and as signs inside words.
-func westernFit(text []byte) (letters, signs, misfits int) {
-	runes := []rune("\n\n\n" + string(text) + "\n\n\n") // so that each has neighbours
+func westernFit(text []byte) (fits, misfits int) {
+	runes := []rune("\n\n\n" + string(text) + "\n\n\n\n") // so that each has neighbours
 	for i, r := range runes {
 		switch {
 		case r < unicode.MaxASCII:
-		case isAccented(r) && letterFits(runes[i-2:i+3]):
-			letters++
-		case signFits(runes[i-3 : i+4]):
-			signs++
+		case isAccented(r) && letterFits(runes[i-2:i+3]) && !mayBeEastern(string(runes[i-1:i+5])), signFits(runes[i-3 : i+4]):
+			fits++
 		default:
 			misfits++
 		}
 	}
-	return letters, signs, misfits
+	return fits, misfits
 }
 
-// sameAccents reports whether another reading has a Western one's accented letters.
-func sameAccents(western, other []byte) bool {
-	others := bytes.Runes(other)
-	for i, r := range bytes.Runes(western) {
-		if isAccented(r) && (i >= len(others) || others[i] != r) {
-			return false
-		}
-	}
-	return true
+// westernUse has the places of the letters whose bytes are č, ę, ă, ń, ř, ć, ě, ň, ő, ů, ű, ď
+// and ś in windows-1250. It is matched from the character before the letter.
+var westernUse = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(?:` +
+		`[^aeou]è(?:[b-df-hlmnp-tvz]{1,2}(?:e|ue)|s\PL)|[^aeiou]è\PL|.ê[cmnpqstlv]|[cv]ê\PL|.ã[oe]|.õe|[aeiouáéíóú]ñ[aeiouáéíóú]|` +
+		`[^aeiouáí][øæ][^aeiouáíé]|[dlst]ì\PL|[^aeuí]ò\PL|[iors]ù\PL|.û[trln]|[aeiou]ï\pL|.œ[uie])`)
+})
+
+// mayBeEastern judges the second of some characters.
+func mayBeEastern(around string) bool {
+	_, size := utf8.DecodeRuneInString(around)
+	letter, _ := utf8.DecodeRuneInString(around[size:])
+	return strings.ContainsRune("èêãõñøæìòùûïœ", unicode.ToLower(letter)) && !westernUse().MatchString(around)
 }
 
 // amongLetters reports whether most characters past ASCII follow an ASCII
@@ -67,10 +71,8 @@ func isWordy(r rune) bool { return isPlain(r) || isAccented(r) }
 func letterFits(around []rune) bool {
 	before, r, after := around[1], around[2], around[3]
 	switch {
-	case unicode.IsUpper(r) && unicode.IsLower(before), r == 'ì' && isWordy(after):
+	case unicode.IsUpper(r) && unicode.IsLower(before):
 		return false
-	case r == 'œ' && !strings.ContainsRune("uie", after), (r == 'è' || r == 'È') && !isWordy(before) && isWordy(after) && after != 'r' && after != 'v':
-		return false // Polish ś and Czech č
 	case isAccented(before):
 		return pairFits(around[0], before, r, after)
 	case isAccented(after):

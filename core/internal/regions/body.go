@@ -122,7 +122,7 @@ func (b *Body) IsRow(row *Row) bool {
 	if b.Typed > 0 {
 		return b.Holds(row)
 	}
-	return row.Filled >= min(b.Width, 2) && !row.isRule() && !row.countsRows() && !b.sharesNames(row)
+	return row.Filled >= min(b.Width, 2) && !row.isRule() && !row.countsRows() && !b.SharesNames(row)
 }
 
 // repeats reports whether a row is the row of names again.
@@ -147,8 +147,8 @@ func sameCells(row *Row, cells []string) bool {
 	return true
 }
 
-// sharesNames reports whether a row has at least half of the header's names, or they are half of it.
-func (b *Body) sharesNames(row *Row) bool {
+// SharesNames reports whether a row has at least half of the header's names, or they are half of it.
+func (b *Body) SharesNames(row *Row) bool {
 	if len(b.Header) == 0 || b.Width < 2 && b.Typed == 0 {
 		return false
 	}

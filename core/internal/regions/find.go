@@ -136,7 +136,7 @@ func firstStretch(rows []*Row) int {
 		probe := Body{Header: [][]string{texts(rows[0].Cells)}, Width: rows[0].Width}
 		valued := slices.ContainsFunc(rows[1:i], func(r *Row) bool { return !isWords(r) })
 		wider := row.Width != rows[0].Width && row.Width != rows[1].Width && row.Width != above.Width && i+2 < len(rows) && rows[i+2].Width == row.Width
-		if probe.sharesNames(row) || wider && (valued || !isWords(below)) && row.isDistinct() {
+		if probe.SharesNames(row) || wider && (valued || !isWords(below)) && row.isDistinct() {
 			return i
 		}
 	}
@@ -156,7 +156,7 @@ func (l *Layout) standsBeside(rows []*Row, next int) (isTable, sure bool) {
 	if body.Width < 2 || len(own) == 0 {
 		return false, true
 	}
-	if l.Header && body.sharesNames(rows[next]) && body.NamedBy(rows[l.Top]) == (body.Typed > 0) && (len(own) > 1 || rows[next].Width >= body.Width && all(rows[l.Top].Cells, func(name []byte) bool { return isWord(name, texts(rows[next].Cells)) })) {
+	if l.Header && body.SharesNames(rows[next]) && body.NamedBy(rows[l.Top]) == (body.Typed > 0) && (len(own) > 1 || rows[next].Width >= body.Width && all(rows[l.Top].Cells, func(name []byte) bool { return isWord(name, texts(rows[next].Cells)) })) {
 		return true, true
 	}
 	named := l.Header && body.Pure != 0 && body.NamedBy(rows[l.Top])

@@ -41,7 +41,7 @@ func (b *Body) Judge(rows []*Row, ended bool) Gap {
 		case b.repeats(row):
 			return Gap{Repeat, b.titlesAbove(rows[:i]), i + 1 + b.restOfHeader(rows[i+1:odd])}
 		case !b.startsTable(rows[i:], ended):
-		case ended && !b.NoFooter && row.AfterBlank && !b.sharesNames(row) && len(rows)-i <= mostSummaryRows && (len(rows)-i)*3 < b.Rows:
+		case ended && !b.NoFooter && row.AfterBlank && !b.SharesNames(row) && len(rows)-i <= mostSummaryRows && (len(rows)-i)*3 < b.Rows:
 			return Gap{Footer, b.titlesAbove(rows[:i]), len(rows)}
 		default:
 			return Gap{NewHeader, b.titlesAbove(rows[:i]), i}
@@ -98,11 +98,11 @@ func (b *Body) footerStart(rows []*Row) int {
 // startsTable reports whether the first row names the columns of those after it.
 func (b *Body) startsTable(rows []*Row, ended bool) bool {
 	names := rows[0]
-	if names.Filled < 2 || names.Filled*2 <= names.Used || names.typedCells() > 0 || names.isRule() || names.IsRemark() && !b.sharesNames(names) {
+	if names.Filled < 2 || names.Filled*2 <= names.Used || names.typedCells() > 0 || names.isRule() || names.IsRemark() && !b.SharesNames(names) {
 		return false
 	}
 	rows = rows[:min(len(rows), mostHeaderRows+Lookahead)]
-	shared := b.sharesNames(names)
+	shared := b.SharesNames(names)
 	data := 1 + slices.IndexFunc(rows[1:], func(r *Row) bool { return !r.isRule() && !(r.hasUnits() && isWords(r)) })
 	if data == 0 {
 		return shared && ended && len(rows) < mostHeaderRows

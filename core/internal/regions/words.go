@@ -63,7 +63,10 @@ func withoutBrackets(cell []byte) []byte {
 func Units(cells []string) []string {
 	units := make([]string, len(cells))
 	for i, cell := range cells {
-		units[i] = strings.ToValidUTF8(string(withoutBrackets(Trim([]byte(cell)))), "?")
+		unit := withoutBrackets(Trim([]byte(cell)))
+		if !isOneOf(unit, "unit", "units", "-") && (!ShapeOf(unit).Typed() || cell == "1") { // the row's own label is none
+			units[i] = strings.ToValidUTF8(string(unit), "?")
+		}
 	}
 	return units
 }

@@ -178,7 +178,7 @@ func (r *Reader) takeRestOfBroken() {
 		switch {
 		case (!isRow || short && bytes.Count(line, quote)%2 == 1) && r.closesField(from, to):
 			end, rows = to, enoughRows
-		case isRow:
+		case isRow, r.startsRecord(from, to):
 			rows++
 		case rows == 0 && !ragged && len(regions.Trim(line)) > 0:
 			end = to
@@ -186,6 +186,16 @@ func (r *Reader) takeRestOfBroken() {
 		from = to
 	}
 	r.End, r.Lines = end, table.CountLines(r.input[r.Start:end])
+}
+
+// startsRecord reports whether a line that does not fit is a damaged row of its own.
+func (r *Reader) startsRecord(from, to int) bool {
+	body, p := r.layout.Body, &r.probe
+	width := r.widthOf(r.withoutQuotes(), from, to)
+	if body == nil || !body.LeadsTyped() {
+		return width >= r.width
+	}
+	return width > 1 && p.Kind == Row && p.shape(&p.row, &p.Record, p.input).Shapes[0] == body.Shapes[0]
 }
 
 // closesField reports whether a line has a quote after which come the fields that the broken record lacks.

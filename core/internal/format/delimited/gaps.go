@@ -221,6 +221,8 @@ func (r *Reader) withinReach(gap regions.Gap, odd int, ended bool) regions.Gap {
 		return regions.Gap{Start: odd}
 	case r.layout.Verbatim && gap.Kind != regions.NewHeader:
 		return regions.Gap{Start: gap.End}
+	case r.layout.Verbatim && r.ahead[gap.End].Used <= r.width && !r.layout.Body.SharesNames(r.ahead[gap.End]):
+		return regions.Gap{Start: gap.End + 1} // another table, which stays as it is written
 	case r.layout.Verbatim:
 		gap.Start = gap.End
 	}

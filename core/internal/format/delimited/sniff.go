@@ -60,6 +60,9 @@ func (s *sniffer) sniff() (recipe.Input, *dialectTrial, error) {
 	} else if t.Top > 0 && in.CommentPrefixes == nil && bytes.HasPrefix(t.rows[t.Top-1].Text, []byte(codeFence)) {
 		out.CommentPrefixes = []string{codeFence}
 	}
+	if s.verbatim && t.Next > 0 && !t.Body.SharesNames(t.cells[t.Next]) {
+		t.End, t.Next = len(t.rows), 0 // another table stays as it is written
+	}
 	keepsBlock := s.verbatim && in.HeaderRows == 0
 	s.guesses = append(s.guesses, t.Guesses(t.cells, keepsBlock)...)
 	if in.CommentPrefixes == nil && out.CommentPrefixes != nil {

@@ -85,6 +85,9 @@ func (s *sniffer) tryBackslashText(t *dialectTrial, reach trialReach) *dialectTr
 	}
 	n := countBackslashes(s.text[t.rows[t.Top].start:t.covered], delimiter)
 	enclosed := t.countRows((*sniffedRow).isQuoted)*10 >= len(t.table())*9
+	if first := t.rows[t.Top].line(); !stated && n.nulls == 0 && bytes.HasPrefix(first, []byte("'")) && bytes.HasSuffix(first, []byte("'")) {
+		return t // the backslashes belong to single quotes
+	}
 	csv := delimiter == "," || delimiter == ";"
 	switch escapes := n.doubled + n.controls + n.breaks + n.delimiters; {
 	case stated:

@@ -274,7 +274,7 @@ func TestSniffRefuses(t *testing.T) {
 		want   string
 	}{
 		{"a,a," + widest, recipe.Input{}, "the table has 100002 columns, and the limit is 100000"},
-		{"a", recipe.Input{Delimiter: new("::")}, `the delimiter must be one character other than a line end, not "::"`},
+		{"a", recipe.Input{Quote: new("::")}, `the quote must be one character other than a line end, not "::"`},
 	} {
 		if _, _, err := delimited.Sniff([]byte(tc.in), true, tc.stated); fmt.Sprint(err) != tc.want {
 			t.Errorf("got %v, want %s", err, tc.want)
@@ -290,7 +290,7 @@ func FuzzSniff(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, whole bool) {
 		found, _, err := delimited.Sniff([]byte(text), whole, recipe.Input{})
 		if err != nil {
-			if table.AsProblem(err, table.Bug).Kind != table.Limit {
+			if table.AsProblem(err, table.Bug).Kind != table.Limit && table.AsProblem(err, table.Bug).Kind != table.Question {
 				t.Fatal(err)
 			}
 			return
