@@ -24,6 +24,9 @@ type attempt struct {
 }
 
 func (a *attempt) run() (err error) {
+	if err := a.beginPivot(); err != nil {
+		return err
+	}
 	if a.sink, err = a.writing.NewSink(a.inputs[0].plan.Target(), a.site()); err != nil {
 		return err
 	}
