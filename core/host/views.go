@@ -11,6 +11,7 @@ import (
 // Views is the part of a Request that says what to show of a job.
 type Views struct {
 	engine.PreviewRequest
+	Search string `json:"search"` // for devices
 	Chart engine.ChartRequest `json:"chart"`
 }
 
@@ -21,6 +22,8 @@ func view(ctx context.Context, method string, job core.Job, v Views) (any, error
 		return engine.Chart(ctx, job, v.Chart)
 	case "describe":
 		return engine.Describe(ctx, job)
+	case "devices":
+		return engine.FindDevices(ctx, job, v.Search)
 	case "groups":
 		return engine.Groups(job), nil
 	case "lines":

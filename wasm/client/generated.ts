@@ -38,6 +38,7 @@ export interface Charted {
   rows: number;
   start: string;
   end: string;
+  bounds: string[];
   rejected: number;
 }
 

@@ -86,21 +86,26 @@ export async function stage(stream: ReadableStream<Uint8Array>): Promise<{ blob:
  * is refused, as from file:// or in a private window, the files are Blobs.
  */
 export function openFolder(claim: () => Promise<string>): Storage {
-  let opened: Promise<Storage> | undefined;
-  const open = async (): Promise<Storage> => {
+  let opened: Promise<[Storage, StoredFile]> | undefined;
+  // A browser may give the folder and refuse only its files, so the first file decides.
+  const open = async (first: string): Promise<[Storage, StoredFile]> => {
     try {
       const folders = await jobFolders();
-      return new OpfsStorage(await folders.getDirectoryHandle(await claim(), { create: true }));
-    } catch {
-      return new BlobStorage();
+      const storage = new OpfsStorage(await folders.getDirectoryHandle(await claim(), { create: true }));
+      return [storage, await storage.create(first)];
+    } catch (error) {
+      if ((error as Error).name === "QuotaExceededError") throw error;
+      const storage = new BlobStorage();
+      return [storage, storage.create(first)];
     }
   };
-  const storage = () => {
-    opened ??= open();
-    return opened;
-  };
+  const storage = async () => ((await opened) as [Storage, StoredFile])[0];
   return {
-    create: async (name) => (await storage()).create(name),
+    async create(name) {
+      if (opened) return (await storage()).create(name);
+      opened = open(name);
+      return (await opened)[1];
+    },
     remove: async (name) => (await storage()).remove(name),
     blob: async (name) => (await storage()).blob(name),
   };

@@ -1,10 +1,11 @@
 /** Deliveries straight to a chosen file or folder, in browsers that have such pickers. */
+import { outputNamed } from "../model/formats.ts";
+import type { Job } from "../model/job.ts";
+import { numbered, safeFolders, stemOf } from "../model/names.ts";
 import { convert, type Delivery } from "../state/convert.ts";
 import { notify } from "../state/notice.ts";
-import { type Job, run } from "../state/outcome.ts";
+import { type Run, reportsOf, run, type Task } from "../state/outcome.ts";
 import type { View } from "../state/view.ts";
-import { dataOf, type Work } from "../state/work.ts";
-import { extensionOf, numbered, safeFolders, stemOf } from "./names.ts";
 import { zipOf } from "./zip.ts";
 
 declare global {
@@ -15,22 +16,20 @@ declare global {
   }
 }
 
-export const canSave = (): boolean => "showSaveFilePicker" in window;
+export const canSave = (): boolean =>
+  "showSaveFilePicker" in window && "createWritable" in FileSystemFileHandle.prototype;
 
 /** Returns the name to suggest for a lone result, or undefined if there may be several. */
-export function loneName(now: Work, { configured, preview }: View): string | undefined {
-  const data = dataOf(now);
-  if (data.length > 1 && now.batch !== "merge") return now.batch === "zip" ? "results.zip" : undefined;
-  const size = data.reduce((sum, item) => sum + item.file.size, 0);
-  const maySplit = configured?.recipe.output?.splitRows || (now.format === "excel-csv" && size > 1 << 20);
-  const input = preview?.recipe.input;
-  if (maySplit || (input?.format === "tsfile" && !input.table)) return undefined;
-  return `${data.length > 1 ? "merged" : stemOf(data[0]?.file.name ?? "data")}.${extensionOf(now.format)}`;
+export function loneName({ data, batch, format }: Job, { configured, preview }: View): string | undefined {
+  if (data.length > 1 && batch !== "merge") return batch === "zip" ? "results.zip" : undefined;
+  const { extensions, write } = outputNamed(format);
+  if (configured?.recipe.output?.splitRows || write.maxRows || (preview?.parts.length ?? 1) > 1) return undefined;
+  return (data.length > 1 ? "merged" : stemOf(data[0]?.name ?? "data")) + extensions[0];
 }
 
-export async function saveStraight(now: Work, name: string | undefined): Promise<void> {
+export async function saveStraight(now: Job, name: string | undefined): Promise<void> {
   try {
-    const zipped = dataOf(now).length > 1 && now.batch === "zip";
+    const zipped = now.data.length > 1 && now.batch === "zip";
     if (!name) await convert(intoFolder(await showDirectoryPicker({ mode: "readwrite" })));
     else await convert(await intoFile(await showSaveFilePicker({ suggestedName: name }), zipped));
   } catch (error) {
@@ -38,36 +37,46 @@ export async function saveStraight(now: Work, name: string | undefined): Promise
   }
 }
 
+/** What is written takes the file's place only when its stream closes, and that waits for all of the run. */
 async function intoFile(file: FileSystemFileHandle, zipped: boolean): Promise<Delivery> {
-  const stream = await file.createWritable();
+  const writer = (await file.createWritable()).getWriter();
+  let opened = false;
+  const open = () => {
+    if (opened) throw new Error("there are several results, so convert them to a zip instead");
+    opened = true;
+    return new WritableStream<Uint8Array>({ write: (bytes) => writer.write(bytes) });
+  };
   return {
-    output: zipped ? undefined : () => stream,
+    output: zipped ? undefined : () => open,
     async take(finished) {
       let saved = false;
       try {
-        if (zipped) await zipOf(finished, run.value?.control.signal as AbortSignal).pipeTo(stream);
+        if (zipped) await zipOf(finished, run.value?.control.signal as AbortSignal).pipeTo(open());
         else for await (const _ of finished);
-        saved = Boolean(run.value?.jobs.some((job) => job.state.value.report));
+        if (reportsOf(run.value as Run).length === 0) return;
+        await writer.close();
+        saved = true;
+        run.update({ savedTo: file.name });
       } finally {
+        if (!saved) await writer.abort();
         // The picker has made an empty file, which must not pass for a result.
-        if (saved) run.update({ savedTo: file.name });
-        else if ((await file.getFile()).size === 0) await discard(file);
+        if (!saved && (await file.getFile()).size === 0) await discard(file);
       }
     },
   };
 }
 
 function intoFolder(root: FileSystemDirectoryHandle): Delivery {
-  const made = new Map<Job, FileSystemFileHandle[]>();
+  const made = new Map<Task, FileSystemFileHandle[]>();
   return {
-    output: (job) => async (result) => {
-      const file = await createNew(root, safeFolders(job.folder), result.name);
-      made.set(job, [...(made.get(job) ?? []), file]);
+    output: (task) => async (result) => {
+      const file = await createNew(root, safeFolders(task.folder), result.name);
+      made.set(task, [...(made.get(task) ?? []), file]);
       return file.createWritable();
     },
     async take(finished) {
-      for await (const job of finished) {
-        made.delete(job);
+      for await (const task of finished) {
+        made.delete(task);
         run.update({ savedTo: root.name });
       }
       await Promise.all([...made.values()].flat().map(discard));

@@ -1,19 +1,22 @@
 import { makeZip } from "client-zip";
 import type { Report } from "../../wasm/client/types.ts";
-import type { Job } from "../state/outcome.ts";
-import { numbered, safeFolders } from "./names.ts";
+import { firstFree, numbered, safeFolders } from "../model/names.ts";
+import { run, type Task } from "../state/outcome.ts";
 
-/** Streams the files of each job, its rejected rows too, and lets them go as it passes them. */
-export function zipOf(jobs: AsyncIterable<Job> | Job[], signal: AbortSignal): ReadableStream<Uint8Array> {
+/** Streams the files of each task, its rejected rows too, and lets them go as it passes them. */
+export function zipOf(tasks: AsyncIterable<Task> | Task[], signal: AbortSignal): ReadableStream<Uint8Array> {
   const taken = new Set<string>();
   async function* entries() {
-    for await (const { folder, state } of jobs) {
+    for await (const { folder, state } of tasks) {
       for (const file of (state.value.report as Report).files) {
         const path = [...safeFolders(folder), file.name].join("/");
-        let n = 1;
-        while (taken.has(numbered(path, n).toLowerCase())) n++;
-        taken.add(numbered(path, n).toLowerCase());
-        yield { name: numbered(path, n), input: file.blob as Blob };
+        const name = firstFree(
+          (n) => numbered(path, n),
+          (name) => taken.has(name.toLowerCase()),
+        );
+        taken.add(name.toLowerCase());
+        yield { name, input: file.blob as Blob };
+        if (file.rejects) run.value?.savedRejects.add(file.blob);
       }
       state.value.staged?.expire();
     }

@@ -1,113 +1,134 @@
-/** Runs the jobs of a conversion in turn, and hands their results to a Delivery. */
+/** Runs the tasks of a conversion in turn, and hands their results to a Delivery. */
 import { problemOf } from "../../wasm/client/error.ts";
+import type { Configured } from "../../wasm/client/generated.ts";
 import type { ConvertOptions, Destination } from "../../wasm/client/types.ts";
+import { rememberRejects } from "../io/rejects.ts";
 import { Staged } from "../io/staged.ts";
+import {
+  conclude,
+  type Data,
+  type Job,
+  needsSharing,
+  optionsOf,
+  pathOf,
+  sharesHeader,
+  sizeOf,
+  tasksOf,
+} from "../model/job.ts";
+import { type Mend, withoutMended } from "../model/mends.ts";
+import { culpritOf, openQuestion } from "../model/questions.ts";
 import { converter } from "./engines.ts";
 import { intakeSettled } from "./intake.ts";
+import { edit, job } from "./job.ts";
 import { Meter } from "./meter.ts";
 import { notify } from "./notice.ts";
-import { clearRun, fail, isRunning, type Job, type Run, run } from "./outcome.ts";
+import { clearRun, fail, isRunning, type Run, run, type Task, type TaskState } from "./outcome.ts";
 import { Store } from "./store.ts";
-import { dataOf, type Item, markUsed, optionsOf, type Work, work } from "./work.ts";
 
 /** Where results go. */
 export interface Delivery {
-  /** Gives a job's streams. Without it, results are staged as Blobs. */
-  output?(job: Job): Destination;
-  /** Takes each job that succeeds. The next one starts when it is asked for. */
-  take(finished: AsyncIterable<Job>, now: Work): Promise<void>;
+  /** Gives a task's streams. Without it, results are staged as Blobs. */
+  output?(task: Task): Destination;
+  /** Takes each task that succeeds. The next one starts when it is asked for. */
+  take(finished: AsyncIterable<Task>, now: Job): Promise<void>;
 }
 
-export async function convert(delivery: Delivery): Promise<void> {
+/** `mends` has those of each task, in the tasks' order. */
+export async function convert(delivery: Delivery, mends: Mend[][] = []): Promise<void> {
   if (isRunning()) return;
   clearRun();
   const began = performance.now();
   const control = new AbortController();
-  run.set({ stage: "running", jobs: [], control, percent: 0, delivered: [] });
+  run.set({ stage: "running", job: job.value, tasks: [], control, percent: 0, delivered: [], savedRejects: new Set() });
   const meter = new Meter();
   let end: Partial<Run>;
   try {
     await Promise.race([intakeSettled(), new Promise((stop) => control.signal.addEventListener("abort", stop))]);
     control.signal.throwIfAborted();
-    const now = work.value;
-    const jobs = jobsOf(now);
-    if (jobs.length === 0) {
-      notify("Add a data file first: CSV, TSV, JSON or TsFile.");
-      return run.set(undefined);
-    }
-    markUsed(now);
-    control.signal.addEventListener("abort", () => jobs.forEach(cancelJob));
-    run.update({ jobs });
-    await delivery.take(convertEach(jobs, await optionsFor(now, jobs, control.signal), delivery, meter), now);
-    const stages = jobs.map((job) => job.state.value.stage);
+    const now = job.value;
+    if (now.data.length === 0) notify("Add a data file first.");
+    if (now.data.length === 0 || openQuestion(now)) return run.set(undefined);
+    const tasks = tasksOf(now).map((data, i) => newTask(data, mends[i] ?? []));
+    control.signal.addEventListener("abort", () => tasks.forEach(cancelTask));
+    run.update({ job: now, tasks });
+    await delivery.take(convertEach(tasks, await optionsFor(now, control.signal), delivery, meter), now);
+    const stages = tasks.map((task) => task.state.value.stage);
     end = { stage: stages.includes("failed") ? "failed" : stages.includes("cancelled") ? "cancelled" : "done" };
+    edit((latest) => conclude(latest, now, new Map(tasks.flatMap(fatesOf))));
+    rememberRejects(tasks.flatMap(rejectsOf));
   } catch (error) {
     end = control.signal.aborted ? { stage: "cancelled" } : { stage: "failed", problem: problemOf(error) };
     control.abort();
-    for (const job of run.value?.jobs ?? []) job.state.value.staged?.release();
+    for (const task of run.value?.tasks ?? []) task.state.value.staged?.release();
   } finally {
     meter.stop();
   }
   run.update({ ...end, seconds: (performance.now() - began) / 1000 });
 }
 
-export function cancelJob(job: Job): void {
-  job.control.abort();
-  if (!job.state.value.report && !job.state.value.problem) job.state.set({ stage: "cancelled" });
+export function cancelTask(task: Task): void {
+  task.control.abort();
+  if (!task.state.value.report && !task.state.value.problem) task.state.set({ stage: "cancelled" });
 }
 
-function jobsOf(now: Work): Job[] {
-  const data = dataOf(now);
-  const merged = now.batch === "merge" && data.length > 1;
-  return (merged ? [data] : data.map((item) => [item])).map((items) => {
-    const { file, folder } = items[0] as Item;
-    return {
-      name: merged ? `${items.length} files` : file.name,
-      folder: merged ? "" : folder,
-      files: items.map((item) => item.file),
-      size: items.reduce((sum, item) => sum + item.file.size, 0),
-      control: new AbortController(),
-      state: new Store({ stage: "waiting" }),
-    };
+function newTask(data: Data[], mends: Mend[]): Task {
+  const { name, folder } = data.length > 1 ? { name: `${data.length} files`, folder: "" } : (data[0] as Data);
+  const inputs = [...data.flatMap((one) => one.inputs), ...mends.map(({ input }) => input)];
+  const state = new Store<TaskState>({ stage: "waiting" });
+  return { name, folder, data, inputs, mends, size: sizeOf(data), control: new AbortController(), state };
+}
+
+function fatesOf({ data, state: { value } }: Task): [id: number, Data["fate"]][] {
+  if (value.report) return data.map(({ id }) => [id, "converted"]);
+  const culprit = value.problem && culpritOf(data, value.problem);
+  return culprit ? [[culprit.id, "failed"]] : [];
+}
+
+function rejectsOf({ data, inputs, state }: Task): Parameters<typeof rememberRejects>[0] {
+  return (state.value.report?.files ?? []).flatMap(({ name, resolved, input = 0 }) => {
+    const source = data.find((one) => one.inputs.some((own) => own === inputs[input])) ?? (data[0] as Data);
+    return resolved ? { path: source.folder + name, source: pathOf(source), resolved } : [];
   });
 }
 
-/** The files of a batch share one schema in TsFile, and one header if that is wanted. */
-async function optionsFor(now: Work, jobs: Job[], signal: AbortSignal): Promise<ConvertOptions> {
-  const options = optionsOf(now);
-  if (jobs.length < 2 || !(now.format === "tsfile" || now.oneHeader)) return options;
+/** The files of a batch share one schema where the format has one, and one header if that is wanted. */
+async function optionsFor(now: Job, signal: AbortSignal): Promise<ConvertOptions> {
+  const options = { ...optionsOf(now), stem: now.batch === "merge" && now.data.length > 1 ? "merged" : undefined };
+  if (!options.batch) return options;
+  const { recipe } = await converter.ask<Configured>("configure", [], { ...options, signal });
+  if (!needsSharing(now, recipe)) return options;
   run.update({ preparing: "Reading the files to give them the same columns…" });
-  const files = jobs.flatMap((job) => job.files);
-  const shared = await converter.share(files, { ...options, oneHeader: now.oneHeader, signal });
+  const inputs = now.data.flatMap((data) => data.inputs);
+  const shared = await converter.share(inputs, { ...options, oneHeader: sharesHeader(recipe), signal });
   run.update({ preparing: undefined });
   return { ...options, shared };
 }
 
 async function* convertEach(
-  jobs: Job[],
+  tasks: Task[],
   options: ConvertOptions,
   delivery: Delivery,
   meter: Meter,
-): AsyncGenerator<Job> {
-  for (const job of jobs) {
-    const { state, control } = job;
+): AsyncGenerator<Task> {
+  for (const task of tasks) {
+    const { state, control } = task;
     try {
       control.signal.throwIfAborted();
       state.set({ stage: "running" });
       const began = Date.now();
-      const report = await converter.convert(job.files, {
+      const whole = await converter.convert(task.inputs, {
         ...options,
-        output: delivery.output?.(job),
+        output: delivery.output?.(task),
         rejects: true,
-        stem: job.files.length > 1 ? "merged" : undefined,
         signal: control.signal,
-        onProgress: (progress) => meter.note(job, progress),
+        onProgress: (progress) => meter.note(task, progress),
       });
+      const report = withoutMended(whole, task.inputs, task.mends);
       state.set({ stage: "done", report, staged: new Staged(began, report.dispose, report.rowsRejected > 0) });
     } catch (error) {
-      fail(job, error);
+      fail(task, error);
     }
-    meter.pass(job);
-    if (state.value.report) yield job;
+    meter.pass(task);
+    if (state.value.report) yield task;
   }
 }

@@ -1,13 +1,18 @@
 import { Store } from "./store.ts";
 
+export interface Action {
+  label: string;
+  run(): void;
+}
+
 export interface Notice {
   text: string;
-  action?: { label: string; run(): void };
+  actions: Action[];
 }
 
 /** The one passing message that the page shows. */
 export const notice = new Store<Notice | undefined>(undefined);
 
-export function notify(text: string, action?: Notice["action"]): void {
-  notice.set({ text, action });
+export function notify(text: string, ...actions: Action[]): void {
+  notice.set({ text, actions });
 }

@@ -1,13 +1,18 @@
 /** Recipes saved in the browser. Each is a versioned Recipe's JSON, which only the engine interprets. */
-import type { Config } from "../../wasm/client/types.ts";
+import type { Configured } from "../../wasm/client/generated.ts";
+import type { Config, Options, Recipe } from "../../wasm/client/types.ts";
 import { keep, kept } from "../io/kept.ts";
-import { stemOf } from "../io/names.ts";
 import { download } from "../io/staged.ts";
+import { RECIPE_FILE } from "../model/command.ts";
+import * as intake from "../model/intake.ts";
+import { optionsOf } from "../model/job.ts";
+import { firstFree, stemOf } from "../model/names.ts";
 import { withViewer } from "./engines.ts";
+import { inOrder } from "./intake.ts";
+import { change, job, nextId } from "./job.ts";
 import { notify } from "./notice.ts";
+import { currentRun, reportsOf } from "./outcome.ts";
 import { Store } from "./store.ts";
-import type { Configured } from "./types.ts";
-import { dataOf, optionsOf, work } from "./work.ts";
 
 const SHELF = "recipe";
 const list = () => new Map(kept(SHELF).sort(([a], [b]) => a.localeCompare(b)));
@@ -16,51 +21,70 @@ const list = () => new Map(kept(SHELF).sort(([a], [b]) => a.localeCompare(b)));
 export const recipes = new Store(list());
 addEventListener("storage", () => recipes.set(list()));
 
-const configure = async (options: object) =>
+const configure = async (options: Options) =>
   (await withViewer((client) => client.ask<Configured>("configure", [], options))).recipe;
 
-const jsonOf = async (options: object) => `${JSON.stringify(await configure(options), null, 2)}\n`;
+const jsonOf = (recipe: Recipe) => `${JSON.stringify(recipe, null, 2)}\n`;
 
 const explain = (error: Error) => notify(`The recipe has a fault: ${error.message}`);
 
-function store(name: string, text: string | undefined, done: string): void {
-  const before = recipes.value.get(name);
+/** A finished job's recipe keeps what was decided: of a batch, what its files have in common. */
+async function currentRecipe(): Promise<Recipe> {
+  const last = currentRun();
+  const [first, ...more] = last?.stage === "done" ? reportsOf(last).flatMap(({ resolved }) => resolved) : [];
+  if (first && more.length === 0) return first.recipe;
+  const stated = await configure(optionsOf(job.value));
+  const alike = more.every(({ recipe }) => JSON.stringify(recipe.tsfile) === JSON.stringify(first?.recipe.tsfile));
+  return first && alike ? { ...stated, tsfile: first.recipe.tsfile } : stated;
+}
+
+function put(name: string, text: string | undefined): boolean {
   const stored = keep(SHELF, name, text);
   recipes.set(list());
   if (!stored) notify("This browser keeps no recipes here. Export the recipe instead.");
-  else notify(done, before ? { label: "Undo", run: () => store(name, before, `“${name}” is as it was.`) } : undefined);
+  return stored;
+}
+
+function replace(name: string, text: string | undefined, done: string): void {
+  const before = recipes.value.get(name);
+  if (put(name, text)) notify(done, { label: "Undo", run: () => put(name, before) });
+}
+
+/** Stores a recipe beside any other of its name, and returns the name that it got. */
+function add(wanted: string, text: string, verb: string): string {
+  const name = firstFree(
+    (n) => (n === 1 ? wanted : `${wanted} (${n})`),
+    (name) => (recipes.value.get(name) ?? text) !== text,
+  );
+  if (!put(name, text)) return wanted;
+  const run = () => put(name, undefined) && replace(wanted, text, `Replaced “${wanted}”.`);
+  if (name === wanted) notify(`${verb} “${name}” in this browser.`);
+  else notify(`${verb} “${name}”, since there is a “${wanted}” already.`, { label: "Replace that one", run });
+  return name;
 }
 
 export function saveRecipe(name: string): void {
-  jsonOf(optionsOf(work.value)).then((text) => store(name, text, `Saved “${name}” in this browser.`), explain);
+  currentRecipe().then((recipe) => add(name, jsonOf(recipe), "Saved"), explain);
 }
 
-export function deleteRecipe(name: string): void {
-  store(name, undefined, `Deleted “${name}”.`);
+export const deleteRecipe = (name: string): void => replace(name, undefined, `Deleted “${name}”.`);
+
+function open(config: Config, nameOf: (recipe: Recipe) => string): void {
+  inOrder(async () => {
+    const recipe = await configure({ configs: [config] }).catch(explain);
+    if (!recipe) return;
+    const name = nameOf(recipe);
+    change((now) => intake.openRecipe(now, nextId(), name, recipe));
+  });
 }
 
-/** Puts a recipe in place of the configurations and settings. */
-export function openRecipe(config: Config): void {
-  configure({ configs: [config] }).then((recipe) => {
-    const now = work.value;
-    const format = recipe.output?.format ?? now.format;
-    work.update({ items: dataOf(now), recipe, flags: {}, format, choice: "fresh" });
-  }, explain);
-}
+export const openRecipe = (name: string, text: string): void => open({ name, data: text }, () => name);
 
-export function importRecipe(file: File): void {
-  const name = stemOf(file.name).replace(/\.recipe$/, "");
-  jsonOf({ configs: [file] }).then((text) => {
-    store(name, text, `Imported “${name}”.`);
-    openRecipe({ name, data: text });
-  }, explain);
-}
+export const importRecipe = (file: File): void =>
+  open(file, (recipe) => add(stemOf(file.name).replace(/\.recipe$/, ""), jsonOf(recipe), "Imported"));
 
 export const exportSaved = (name: string, text: string): void => download(`${name}.recipe.json`, new Blob([text]));
 
-/** The name under which the command line refers to the exported recipe. */
-export const RECIPE_FILE = "recipe.json";
-
 export function exportCurrent(): void {
-  jsonOf(optionsOf(work.value)).then((text) => download(RECIPE_FILE, new Blob([text])), explain);
+  currentRecipe().then((recipe) => download(RECIPE_FILE, new Blob([jsonOf(recipe)])), explain);
 }

@@ -1,13 +1,15 @@
 /** Small made-up files that show each kind of job. */
 import type { Format } from "../../wasm/client/types.ts";
+import { state, type Values } from "../model/edits.ts";
 import { converter } from "./engines.ts";
-import { addFiles, intakeSettled, loose } from "./intake.ts";
-import { markUsed, pickFormat, work } from "./work.ts";
+import { addFiles, inOrder, loose } from "./intake.ts";
+import { edit } from "./job.ts";
 
 export interface Sample {
   title: string;
   about: string;
   to: Format;
+  settings?: Values;
   files(): File[] | Promise<File[]>;
 }
 
@@ -109,14 +111,30 @@ export const SAMPLES: Sample[] = [
       file("march.csv", ["station,rain_mm,snow_cm", "Bergen,176.5,0", "Oslo,41.7,12"]),
     ],
   },
+  {
+    title: "Pivot a long table",
+    about: "Rows of tag and value become a column for each tag",
+    to: "csv",
+    settings: { "shape.pivot": "tag=value" },
+    files: () => [
+      file("historian.csv", [
+        "time,tag,value",
+        "2026-03-01T06:00:00Z,flow,141.5",
+        "2026-03-01T06:00:00Z,pressure,4.02",
+        "2026-03-01T06:00:00Z,valve,Open",
+        "2026-03-01T06:05:00Z,flow,138.9",
+        "2026-03-01T06:05:00Z,pressure,4.11",
+        "2026-03-01T06:10:00Z,valve,Shut",
+        "2026-03-01T06:10:00Z,flow,0.0",
+        "2026-03-01T06:10:00Z,pressure,4.87",
+      ]),
+    ],
+  },
 ];
 
-/** The user's own data replaces a sample, and does not join it as a batch. */
-export function openSample(sample: Sample): void {
-  pickFormat(sample.to);
-  addFiles(Promise.resolve(sample.files()).then(loose));
-  intakeSettled().then(
-    () => markUsed(work.value),
-    () => {}, // the intake has reported it
-  );
+/** The user's own data replaces a sample with all its settings, and does not join it as a batch. */
+export function openSample({ files, to, settings = {} }: Sample): void {
+  edit((now) => ({ ...now, format: to, formatBy: "sample" }));
+  addFiles(Promise.resolve(files()).then(loose), { sample: true });
+  inOrder(async () => edit((now) => state(now, settings)));
 }

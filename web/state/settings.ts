@@ -1,68 +1,37 @@
-/**
- * Reads and changes single settings. A setting is held either as a flag or in
- * the work's Recipe, never both, so that the last control used is the one that counts.
- */
-import type { Configured, Recipe, Setting } from "./types.ts";
-import { view } from "./view.ts";
-import { work } from "./work.ts";
+/** Joins the controls to the job, through what the engine has made of it. */
+import type { Setting } from "../../wasm/client/generated.ts";
+import type { Columns, Restated } from "../model/columns.ts";
+import * as edits from "../model/edits.ts";
+import { withValue } from "../model/paths.ts";
+import { change, edit, job } from "./job.ts";
+import { catalog, view } from "./view.ts";
 
-type Tree = Record<string, unknown>;
+const settings = () => catalog.value?.settings ?? [];
 
-export function valueAt(recipe: Recipe | undefined, path: string): unknown {
-  return path.split(".").reduce<unknown>((tree, key) => (tree as Tree | undefined)?.[key], recipe);
+export const settingOf = (flag: string): Setting => edits.settingOf(settings(), flag);
+
+export const wordsOf = (flag: string): string[] => edits.wordsOf(job.value, view.value.configured, settings(), flag);
+
+/** Sets a setting as the command line spells it. With no words, it is left to configurations and detection. */
+export const spell = (flag: string, words: string[]): void => edit((now) => edits.spell(now, settingOf(flag), words));
+
+export const answer = (flag: string, word: string): void =>
+  edit((now) => edits.answer(now, settingOf(flag), wordsOf(flag), word));
+
+export const columnsNow = (): Columns => ({
+  recipe: view.value.configured?.recipe ?? {},
+  offered: view.value.offered ?? [],
+});
+
+/** States settings. Until the engine answers, the controls show them as stated, and the next edit builds on them. */
+export function restate({ values, offered, formerTime }: Restated, removed?: string): void {
+  const { configured } = view.value;
+  const recipe = Object.entries(values).reduce(
+    (all, [path, value]) => withValue(all, path, value),
+    configured?.recipe ?? {},
+  );
+  view.update({ configured: configured && { ...configured, recipe }, ...(offered && { offered }) });
+  change((now) => ({ job: { ...edits.state(now, values), ...(formerTime !== undefined && { formerTime }) }, removed }));
 }
 
-function withValue(tree: Tree, [key = "", ...rest]: string[], value: unknown): Tree {
-  const { [key]: old, ...others } = tree;
-  const inner = rest.length > 0 ? withValue((old ?? {}) as Tree, rest, value) : value;
-  const empty = inner === undefined || (rest.length > 0 && Object.keys(inner as Tree).length === 0);
-  return empty ? others : { ...others, [key]: inner };
-}
-
-function change({ flag, path }: Pick<Setting, "flag" | "path">, inRecipe: unknown, asFlag: string[]): void {
-  const { [flag]: _, ...flags } = work.value.flags;
-  work.update({
-    recipe: withValue(work.value.recipe, path.split("."), inRecipe),
-    flags: asFlag.length > 0 ? { ...flags, [flag]: asFlag } : flags,
-  });
-}
-
-/** Sets a setting as the command line spells it. With no values, it is left to configurations and detection. */
-export function spell(setting: Setting, values: string[]): void {
-  change(setting, undefined, values);
-}
-
-/** Returns each set flag's values, as the engine spells them. */
-export function spelled(configured: Configured | undefined, settings: Setting[]): Map<string, string[]> {
-  const values = new Map<string, string[]>();
-  const words = [...(configured?.flags ?? [])];
-  for (let word = words.shift(); word; word = words.shift()) {
-    const [flag = "", given = "true"] = word.slice(2).split("=");
-    const isSwitch = settings.find((setting) => setting.flag === flag)?.switch;
-    values.set(flag, [...(values.get(flag) ?? []), isSwitch ? given : (words.shift() ?? "")]);
-  }
-  return values;
-}
-
-/** A setting whose value the column controls handle as it stands in the Recipe. */
-function structured<T>(flag: string, path: string) {
-  return {
-    get(): T | undefined {
-      const own = flag in work.value.flags ? undefined : valueAt(work.value.recipe, path);
-      return (own ?? valueAt(view.value.configured?.recipe, path)) as T | undefined;
-    },
-    set: (value: T | undefined) => change({ flag, path }, value, []),
-  };
-}
-
-export const select = structured<string[]>("select", "select");
-export const drop = structured<string[]>("drop", "drop");
-export const rename = structured<Record<string, string>>("rename", "rename");
-export const types = structured<Record<string, string>>("type", "types");
-export const computed = structured<NonNullable<Recipe["computed"]>>("compute", "computed");
-export const filter = structured<string>("filter", "filter");
-export const time = structured<string>("time", "tsfile.time");
-export const timeOfDay = structured<string>("time-of-day", "tsfile.timeOfDay");
-export const tags = structured<string[]>("tags", "tsfile.tags");
-export const table = structured<string>("from-table", "input.table");
-export const timeUnit = structured<string>("time-unit", "input.timeUnit");
+export const state = (values: edits.Values): void => restate({ values });

@@ -30,7 +30,7 @@ export async function closeAll() {
 export async function open(t, { url, prepare, ...options } = {}) {
   const [browser, server] = await launch();
   const context = await browser.newContext({ timezoneId: "UTC", serviceWorkers: "block", ...options });
-  context.setDefaultTimeout(30_000);
+  context.setDefaultTimeout(Number(process.env.ROWMILL_PATIENCE_MS ?? 30_000));
   const address = url ?? server.url;
   const faults = [];
   context.on("weberror", (error) => faults.push(`${error.error()} ${error.error().stack}`));

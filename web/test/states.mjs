@@ -34,8 +34,35 @@ export const STATES = {
     await page.getByText("will be rejected").click();
   },
   rejected: (page) => convert(page),
+  async mending(page) {
+    await button(page, "Mend them here").click();
+    await page.getByLabel("Rows to mend").waitFor();
+  },
+  async lines(page) {
+    await page.getByLabel("Delimiter").selectOption("Semicolon");
+    await tab(page, "Lines");
+    await button(page, /^3 Order;Customer/).click();
+  },
+  async shape(page) {
+    await sample(page, "Pivot a long table");
+    await tab(page, "Shape");
+  },
+  async statement(page) {
+    const name = `${"a_very_long_name_".repeat(5)}.csv`;
+    await afresh(page, () =>
+      pick(page, { [name]: "Time,Site,Flow\n,,l/s\n2026-03-01 06:00,north,1.5\n2026-03-01 06:00,south,2\n" }),
+    );
+    await tab(page, "Columns");
+    await page.getByLabel("Name of Flow").fill("flow_of_".repeat(8));
+    await convert(page, "tsfile");
+  },
+  async "own question"(page) {
+    await page.getByLabel("Role of Time").selectOption("Field");
+    await page.locator(".question").waitFor();
+  },
   async settings(page) {
     await sample(page, "Make a TsFile");
+    await tab(page, "Settings");
     await button(page, "All settings").click();
   },
   columns: (page) => tab(page, "Columns"),

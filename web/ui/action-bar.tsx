@@ -1,54 +1,50 @@
 import type { Format } from "../../wasm/client/types.ts";
 import { downloads } from "../io/downloads.ts";
 import { canSave, loneName, saveStraight } from "../io/save.ts";
+import { chooseFormat } from "../model/edits.ts";
+import { outputs } from "../model/formats.ts";
+import { type Job, sizeOf } from "../model/job.ts";
+import { openQuestion } from "../model/questions.ts";
+import { count, duration, sentence, size } from "../model/words.ts";
 import { convert } from "../state/convert.ts";
-import { problemOfRun, type Run, run, totalOf } from "../state/outcome.ts";
+import { type Arrival, arriving, edit, job } from "../state/job.ts";
+import { problemOfRun, type Run, reportsOf, totalOf, useCurrentRun } from "../state/outcome.ts";
 import { useStore } from "../state/store.ts";
 import { view } from "../state/view.ts";
-import { dataOf, pickFormat, type Work, work } from "../state/work.ts";
-import { count, duration, sentence, size } from "./words.ts";
-
-const FORMATS: Record<Format, string> = {
-  csv: "CSV",
-  tsv: "TSV",
-  "excel-csv": "CSV for Excel",
-  json: "JSON",
-  jsonl: "JSON Lines",
-  tsfile: "TsFile",
-};
-
-export const formatName = (format: Format): string => FORMATS[format];
+import { once } from "./controls.tsx";
 
 /** The format, the button and the status line, which are on screen in every state. */
 export function ActionBar() {
-  const now = useStore(work);
-  const last = useStore(run);
+  const now = useStore(job);
+  const coming = useStore(arriving);
+  const last = useCurrentRun();
   const lone = loneName(now, useStore(view));
   const running = last?.stage === "running";
-  const hasData = dataOf(now).length > 0;
+  const hasData = now.data.length + coming.length > 0;
+  const choose = (format: string) => edit((now) => chooseFormat(now, format as Format));
   return (
     <section class="action-bar" aria-label="Actions">
       {running && <progress aria-label="Progress" max={100} value={last.percent} />}
-      <p role="status" class={last && toneOf(last)}>
-        {last ? describeRun(last) : describeWork(now)}
+      <p role="status" class={last ? toneOf(last) : openQuestion(now) && "warned"}>
+        {last ? describeRun(last) : describeJob(now, coming)}
       </p>
       <div class="format">
         <label for="format">Output format</label>
-        <select id="format" value={now.format} onChange={(event) => pickFormat(event.currentTarget.value as Format)}>
-          {Object.entries(FORMATS).map(([value, label]) => (
-            <option key={value} value={value}>
+        <select id="format" value={now.format} onChange={(event) => choose(event.currentTarget.value)}>
+          {outputs.map(({ name, label }) => (
+            <option key={name} value={name}>
               {label}
             </option>
           ))}
         </select>
       </div>
       {running && (
-        <button type="button" onClick={() => last.control.abort()}>
+        <button key="cancel" type="button" onClick={once(() => last.control.abort())}>
           Cancel
         </button>
       )}
       {!running && hasData && canSave() && (
-        <button type="button" class="save" onClick={() => saveStraight(now, lone)}>
+        <button key="save" type="button" class="save" onClick={once(() => saveStraight(now, lone))}>
           {lone ? "Save to a file…" : "Save to a folder…"}
         </button>
       )}
@@ -56,8 +52,9 @@ export function ActionBar() {
         type="button"
         id="convert"
         class={hasData ? "primary" : ""}
+        data-focus-home
         aria-disabled={running}
-        onClick={() => convert(downloads)}
+        onClick={once(() => convert(downloads))}
       >
         Convert
       </button>
@@ -70,10 +67,12 @@ function toneOf(last: Run): string {
   return rejected || problemOfRun(last)?.kind === "question" ? "warned" : last.stage;
 }
 
-function describeWork(now: Work): string {
-  const data = dataOf(now);
-  if (data.length === 0) return now.items.length > 0 ? "Add the data for this configuration." : "No file yet.";
-  return `Ready: ${count(data.length, "file")}, ${size(data.reduce((sum, item) => sum + item.file.size, 0))}.`;
+function describeJob(now: Job, coming: Arrival[]): string {
+  if (coming.length > 0) return `Opening ${count(coming.length, "file")}…`;
+  if (now.data.length === 0) return now.layers.length > 0 ? "Add the data for these settings." : "No file yet.";
+  const question = openQuestion(now);
+  if (question) return `Needs an answer: ${question.message}`;
+  return `Ready: ${count(now.data.flatMap(({ inputs }) => inputs).length, "file")}, ${size(sizeOf(now.data))}.`;
 }
 
 /** It begins "Done" only for a complete result. Progress is coarse, since it is read aloud. */
@@ -84,16 +83,13 @@ function describeRun(last: Run): string {
   }
   const rejected = totalOf(last, (report) => report.rowsRejected);
   if (last.stage === "done") {
-    const written = `${count(
-      totalOf(last, (report) => report.rowsWritten),
-      "row",
-    )} written in ${duration(last.seconds ?? 0)}`;
+    const rows = totalOf(last, (report) => report.rowsWritten);
+    const written = `${count(rows, "row")} written in ${duration(last.seconds ?? 0)}`;
     return rejected > 0 ? `Done, with ${count(rejected, "row")} rejected: ${written}.` : `Done: ${written}.`;
   }
-  const done = last.jobs.filter((job) => job.state.value.report).length;
   if (!last.problem && (last.delivered.length > 0 || last.savedTo))
-    return `Incomplete: ${done} of ${count(last.jobs.length, "file")} converted${rejected ? `, ${count(rejected, "row")} rejected` : ""}.`;
-  const problem = last.problem ?? last.jobs.find((job) => job.state.value.problem)?.state.value.problem;
+    return `Incomplete: ${reportsOf(last).length} of ${count(last.tasks.length, "file")} converted${rejected ? `, ${count(rejected, "row")} rejected` : ""}.`;
+  const problem = last.problem ?? last.tasks.find((task) => task.state.value.problem)?.state.value.problem;
   if (last.stage === "cancelled" || !problem) return "Cancelled. Nothing was saved.";
   return `${problem.kind === "question" ? "Needs an answer" : "Failed"}: ${sentence(problem.message)}`;
 }

@@ -1,4 +1,5 @@
 import { createRef } from "preact";
+import { arrivalsIn, pick } from "../io/dropped.ts";
 import { addFiles, addText, loose } from "../state/intake.ts";
 
 const picker = createRef<HTMLInputElement>();
@@ -11,6 +12,9 @@ export function AddButtons({ first }: { first?: boolean }) {
     <div class="buttons">
       <button type="button" class={first ? "primary" : ""} onClick={() => picker.current?.click()}>
         {first ? "Choose files" : "Add files"}
+      </button>
+      <button type="button" onClick={() => pick((files) => addFiles(arrivalsIn(files)), { folder: true })}>
+        {first ? "Choose a folder" : "Add a folder"}
       </button>
       <button type="button" onClick={() => dialog.current?.showModal()}>
         Paste text

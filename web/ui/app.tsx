@@ -1,12 +1,15 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { arrivalsOf } from "../io/dropped.ts";
-import { addFiles, addText, loose, startOver } from "../state/intake.ts";
+import { startOver } from "../model/intake.ts";
+import { isEmpty } from "../model/job.ts";
+import { addFiles, addText, loose } from "../state/intake.ts";
+import { arriving, change, job } from "../state/job.ts";
 import { notice } from "../state/notice.ts";
-import { isRunning, run } from "../state/outcome.ts";
+import { run, wouldLoseWork } from "../state/outcome.ts";
 import { useStore } from "../state/store.ts";
-import { work } from "../state/work.ts";
 import { ActionBar } from "./action-bar.tsx";
 import { Pickers } from "./add.tsx";
+import { useFocusKeeper } from "./focus.ts";
 import { Icon } from "./icon.tsx";
 import { Welcome } from "./welcome.tsx";
 import { Workspace } from "./workspace.tsx";
@@ -14,6 +17,7 @@ import { Workspace } from "./workspace.tsx";
 export function App() {
   const dragging = useWindowInput();
   useLeaveGuard();
+  useFocusKeeper();
   return (
     <>
       <Header />
@@ -31,12 +35,16 @@ export function App() {
 }
 
 function Stage() {
-  const busy = useStore(run) !== undefined;
-  return useStore(work).items.length > 0 || busy ? <Workspace /> : <Welcome />;
+  return useStarted() ? <Workspace /> : <Welcome />;
+}
+
+function useStarted(): boolean {
+  const [now, coming, last] = [useStore(job), useStore(arriving), useStore(run)];
+  return !isEmpty(now) || coming.length > 0 || last?.stage === "running";
 }
 
 function Header() {
-  const started = useStore(work).items.length > 0;
+  const started = useStarted();
   const running = useStore(run)?.stage === "running";
   return (
     <header>
@@ -47,7 +55,7 @@ function Header() {
         Rowmill
       </h1>
       {started && (
-        <button type="button" class="quiet" disabled={running} onClick={startOver}>
+        <button type="button" class="quiet" disabled={running} onClick={() => change(startOver)}>
           Start over
         </button>
       )}
@@ -57,20 +65,20 @@ function Header() {
 
 function Notice() {
   const shown = useStore(notice);
-  const act = () => {
+  const act = (run: () => void) => {
     notice.set(undefined);
-    shown?.action?.run();
+    run();
   };
   return (
     <div aria-live="polite">
       {shown && (
         <div class="notice">
           <p>{shown.text}</p>
-          {shown.action && (
-            <button type="button" onClick={act}>
-              {shown.action.label}
+          {shown.actions.map(({ label, run }) => (
+            <button key={label} type="button" onClick={() => act(run)}>
+              {label}
             </button>
-          )}
+          ))}
           <button type="button" class="icon" aria-label="Dismiss" onClick={() => notice.set(undefined)}>
             <Icon name="close" />
           </button>
@@ -112,6 +120,8 @@ function useWindowInput(): boolean {
 function useLeaveGuard(): void {
   useLayoutEffect(() => {
     const ask = (event: Event) => event.preventDefault();
-    return run.follow(() => (isRunning() ? addEventListener : removeEventListener)("beforeunload", ask));
+    const guard = () => (wouldLoseWork() ? addEventListener : removeEventListener)("beforeunload", ask);
+    run.follow(guard);
+    job.follow(guard);
   }, []);
 }

@@ -1,15 +1,14 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Preview } from "../../wasm/client/types.ts";
-import * as columns from "../state/columns.ts";
-import * as settings from "../state/settings.ts";
+import type { Offered } from "../../wasm/client/generated.ts";
+import * as columns from "../model/columns.ts";
+import { outputNamed, readingOf } from "../model/formats.ts";
+import { job } from "../state/job.ts";
+import { columnsNow, restate } from "../state/settings.ts";
 import { useStore } from "../state/store.ts";
-import type { Recipe } from "../state/types.ts";
-import { dataOf, work } from "../state/work.ts";
+import { view } from "../state/view.ts";
 import { Choice, type Options, Text, usePaged } from "./controls.tsx";
 import { Expressions } from "./expressions.tsx";
 import { Icon } from "./icon.tsx";
-
-type Previewed = Preview & { recipe: Recipe };
 
 const TYPES: Options = [
   "string",
@@ -36,110 +35,101 @@ const ROLES: Options = [
 const FIRST_SHOWN = 20;
 
 /** Which columns are written, in what order, under what names, as what types and in what roles. */
-export function Columns({ preview }: { preview: Previewed }) {
-  const now = useStore(work);
+export function Columns() {
+  const { format, data, formerTime } = useStore(job);
+  const { preview } = useStore(view);
   const [sought, setSought] = useState("");
-  const order = columns.orderOf(preview);
+  const { recipe, offered } = columnsNow();
   const [shown, more] = usePaged(
-    order.filter((name) => name.toLowerCase().includes(sought.toLowerCase())),
+    offered.filter(({ name }) => name.toLowerCase().includes(sought.toLowerCase())),
     FIRST_SHOWN,
   );
-  const mayGrow = preview.recipe.input?.format === "json" || dataOf(now).length > 1;
+  const mayGrow = readingOf(preview?.recipe.input?.format)?.keyed || data.length > 1;
   return (
     <div class="columns">
-      {order.length > FIRST_SHOWN && (
+      {offered.length > FIRST_SHOWN && (
         <Text value={sought} onValue={setSought} aria-label="Find a column" placeholder="Find a column" />
       )}
       <ol aria-label="Columns">
-        {shown.map((name) => (
-          <Column key={name} name={name} preview={preview} roles={now.format === "tsfile"} order={order} />
+        {shown.map((column) => (
+          <Column
+            key={column.name}
+            column={formerTime !== undefined && column.role === "time" ? { ...column, role: "field" } : column}
+            roles={Boolean(outputNamed(format).write.series)}
+            at={offered.indexOf(column)}
+            last={offered.length - 1}
+          />
         ))}
       </ol>
       {more}
-      {mayGrow && Boolean(settings.select.get()?.length) && (
-        <p class="box warning">
-          With a fixed order, only the columns listed here are written, not any that first appear later in the data.
-        </p>
+      {mayGrow && Boolean(recipe.select?.length) && (
+        <p class="box warning">Only the selected columns are written, not any that first appear later in the data.</p>
       )}
-      <Expressions preview={preview} />
+      <Expressions />
     </div>
   );
 }
 
-function Column({
-  name,
-  preview,
-  roles,
-  order,
-}: {
-  name: string;
-  preview: Previewed;
-  roles: boolean;
-  order: string[];
-}) {
-  const written = columns.isWritten(name);
-  const found = preview.output.columns.find((column) => column.name === name)?.type;
-  const { tsfile, converter } = preview.recipe;
-  const isRead = !converter && preview.input.columns.some((column) => column.name === name);
+function Column({ column, roles, at, last }: { column: Offered; roles: boolean; at: number; last: number }) {
+  const { name, written, type, role, made } = column;
   // Moving an element takes the focus from it.
   const pressed = useRef<HTMLElement | null>(null);
   useLayoutEffect(() => {
     pressed.current?.focus();
     pressed.current = null;
   });
-  const mover = (direction: "up" | "down", by: number, last: string | undefined) => (
+  const mover = (direction: "up" | "down", by: 1 | -1, end: number) => (
     <button
       type="button"
       class="icon"
       aria-label={`Move ${direction}`}
-      aria-describedby={`column-${order.indexOf(name)}`}
-      aria-disabled={name === last}
+      aria-describedby={`column-${at}`}
+      aria-disabled={at === end}
       onClick={(event) => {
         pressed.current = event.currentTarget;
-        columns.move(preview, name, by);
+        restate(columns.move(columnsNow(), name, by));
       }}
     >
       <Icon name={direction} />
     </button>
   );
-  const renamed = columns.entry(settings.rename.get(), name);
   return (
     <li class={roles ? "column roles" : "column"}>
       <input
         type="checkbox"
         aria-label={`Write ${name}`}
         checked={written}
-        onChange={() => columns.setWritten(name, !written)}
+        onChange={() => restate(columns.setWritten(columnsNow(), name, !written))}
       />
       <Text
-        id={`column-${order.indexOf(name)}`}
+        id={`column-${at}`}
         aria-label={`Name of ${name}`}
-        value={renamed ?? name}
+        value={columns.entryOf(columnsNow(), "rename", name) ?? name}
         placeholder={name}
         disabled={!written}
-        onValue={(to) => columns.setName(name, to)}
+        onValue={(to) => restate(columns.setEntry(columnsNow(), "rename", name, to))}
       />
       <Choice
         class="type"
         aria-label={`Type of ${name}`}
-        value={columns.entry(settings.types.get(), name) ?? ""}
-        options={[["", found ? `Auto: ${found}` : "Automatic"], ...TYPES]}
-        disabled={!written || !isRead}
-        onValue={(type) => columns.setType(name, type)}
+        value={columns.entryOf(columnsNow(), "types", name) ?? ""}
+        options={[["", type ? `Auto: ${type}` : "Automatic"], ...TYPES]}
+        disabled={!written || made}
+        onValue={(to) => restate(columns.setEntry(columnsNow(), "types", name, to))}
       />
       {roles && (
         <Choice
           class="role"
           aria-label={`Role of ${name}`}
-          value={columns.roleOf(name, tsfile)}
-          options={ROLES}
+          value={role ?? ""}
+          options={role ? ROLES : [["", "–"], ...ROLES]}
           disabled={!written}
-          onValue={(role) => columns.setRole(name, role as columns.Role, tsfile)}
+          onValue={(to) => to && restate(columns.setRole(columnsNow(), name, to as columns.Role))}
         />
       )}
       <span class="movers">
-        {mover("up", -1, order[0])}
-        {mover("down", 1, order.at(-1))}
+        {mover("up", -1, 0)}
+        {mover("down", 1, last)}
       </span>
     </li>
   );

@@ -1,65 +1,93 @@
-import { charter } from "../state/engines.ts";
-import * as settings from "../state/settings.ts";
+import { useState } from "preact/hooks";
+import type { TableDescription } from "../../wasm/client/generated.ts";
+import { type Data, sizeOf } from "../model/job.ts";
+import { type Device, dateOf, ofSeries, plausibleUnit } from "../model/selection.ts";
+import { count, number, size } from "../model/words.ts";
+import { state } from "../state/settings.ts";
 import { useStore } from "../state/store.ts";
-import type { Description, TableDescription } from "../state/types.ts";
-import { work } from "../state/work.ts";
-import { Choice, Labelled, Table, usePaged } from "./controls.tsx";
+import { view } from "../state/view.ts";
+import { Choice, Labelled, once, Table, usePaged } from "./controls.tsx";
+import {
+  DeviceSearch,
+  exportSelection,
+  FEW_DEVICES,
+  keysOf,
+  type SeriesProps,
+  tableName,
+  useDescription,
+  useDevices,
+} from "./devices.tsx";
 import { Facts } from "./facts.tsx";
 import { ProblemBox } from "./problem.tsx";
-import { type Answer, useAnswer } from "./use-answer.ts";
-import { count, number, size } from "./words.ts";
-
-export function useDescription(file: File | undefined): Answer<Description> {
-  return useAnswer((signal) => file && charter.ask<Description>("describe", file, { signal }), [file]);
-}
-
-export const tableName = ({ name }: TableDescription): string => name || "Tree model";
-
-/** The columns whose values tell a table's devices apart. */
-export const keysOf = ({ columns }: TableDescription): string[] =>
-  columns.filter(({ role }) => role === "tag" || role === "device").map(({ name }) => name);
+import { UNIT_WORDS } from "./setting-words.ts";
 
 /** A TsFile's tables, devices, columns, times, encodings and sizes. */
-export function Contents({ file }: { file: File }) {
-  useStore(work);
-  const { value, problem } = useDescription(file);
+export function Contents({ data, onSeries }: Omit<SeriesProps, "series">) {
+  const { configured } = useStore(view);
+  const { value, problem } = useDescription(data);
   const [tables, more] = usePaged(value?.tables ?? [], 3);
-  if (problem) return <ProblemBox problem={problem} />;
+  if (problem)
+    return (
+      <div>
+        <ProblemBox problem={problem} />
+      </div>
+    );
   if (!value) return <p class="empty">Reading the index…</p>;
   return (
     <div class="contents">
       <p class="hint">
-        TsFile version {value.version}, {value.model} model, {count(value.tables.length, "table")}, {size(file.size)}.
+        TsFile version {value.version}, {value.model} model, {count(value.tables.length, "table")},{" "}
+        {size(sizeOf([data]))}.
       </p>
       {value.tables.length > 1 && (
         <Labelled label="Read">
           {(id) => (
             <Choice
               id={id}
-              value={settings.table.get() ?? ""}
+              value={configured?.recipe.input?.table ?? ""}
               options={[
                 ["", "Every table, a file each"],
                 ...value.tables.filter(({ name }) => name).map(({ name }) => [name, name] as const),
               ]}
-              onValue={(name) => settings.table.set(name || undefined)}
+              onValue={(name) => state({ "input.table": name || undefined })}
             />
           )}
         </Labelled>
       )}
-      {tables.map((table) => (
-        <TableContents key={table.name} table={table} />
+      {tables.map((table, at) => (
+        <TableContents
+          key={table.name}
+          data={data}
+          table={table}
+          onChart={(device) => onSeries({ table: at, device })}
+        />
       ))}
       {more}
     </div>
   );
 }
 
-function TableContents({ table }: { table: TableDescription }) {
+interface TableProps {
+  data: Data;
+  table: TableDescription;
+  onChart(device: Device): void;
+}
+
+function TableContents(props: TableProps) {
+  const { table } = props;
   const name = tableName(table);
-  const keys = keysOf(table);
+  const [start, end] = [Number(table.start), Number(table.end)];
+  const stated = view.value.configured?.recipe.input?.timeUnit;
+  const unit = stated ?? plausibleUnit(start, end);
   return (
     <>
       <h2>{name}</h2>
+      {unit && table.rows !== "0" && (
+        <p>
+          From <strong>{dateOf(start, unit)}</strong> to <strong>{dateOf(end, unit)}</strong> UTC
+          {stated ? "." : `, if the times are ${UNIT_WORDS[unit].toLowerCase()}.`}
+        </p>
+      )}
       <Facts
         facts={{
           Rows: (table.rowsExact ? "" : "at least ") + number(table.rows),
@@ -80,16 +108,37 @@ function TableContents({ table }: { table: TableDescription }) {
           ...(bytes === "0" ? ["", ""] : [number(values), size(Number(bytes))]),
         ])}
       />
-      {keys.length > 0 && (
-        <details>
-          <summary>
-            {table.devices.length < Number(table.deviceCount)
-              ? `The first ${number(table.devices.length)} devices`
-              : "Devices"}
-          </summary>
-          <Table label={`Devices of ${name}`} head={keys} rows={table.devices} />
-        </details>
-      )}
+      {keysOf(table).length > 0 && <Devices {...props} />}
     </>
+  );
+}
+
+function Devices({ data, table, onChart }: TableProps) {
+  const [search, setSearch] = useState("");
+  const devices = useDevices(data, table, search);
+  const keys = keysOf(table);
+  const actions = (device: Device) => (
+    <span class="buttons">
+      <button type="button" class="link" onClick={() => onChart(device)}>
+        Draw
+      </button>
+      <button type="button" class="link" onClick={once(() => exportSelection(ofSeries(table.name, keys, device)))}>
+        Export these rows
+      </button>
+    </span>
+  );
+  return (
+    <details class="devices">
+      <summary>Devices</summary>
+      {table.devices.length > FEW_DEVICES && <DeviceSearch value={search} onValue={setSearch} />}
+      {!search && devices.length < Number(table.deviceCount) && (
+        <p class="hint">These are the first {number(devices.length)}. A search finds any other.</p>
+      )}
+      <Table
+        label={`Devices of ${tableName(table)}`}
+        head={[...keys, "Rows"]}
+        rows={devices.map((device) => [...device.map((tag) => tag ?? <i>null</i>), actions(device)])}
+      />
+    </details>
   );
 }

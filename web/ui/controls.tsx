@@ -1,11 +1,11 @@
 /** Small parts that several panels use. */
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
-import { number } from "./words.ts";
+import { number } from "../model/words.ts";
 
 export type Options = readonly (readonly [value: string, label: string])[];
 
-interface FieldProps {
+export interface FieldProps {
   value: string;
   onValue(value: string): void;
   id?: string;
@@ -29,8 +29,15 @@ export function Choice({ value, onValue, options, ...rest }: FieldProps & { opti
   );
 }
 
+interface TextProps extends FieldProps {
+  placeholder?: string;
+  lines?: boolean;
+  list?: string;
+  onFocus?(): void;
+}
+
 /** Reports every key, and keeps what was typed until focus leaves, whatever the engine makes of it. */
-export function Text({ value, onValue, lines, ...rest }: FieldProps & { placeholder?: string; lines?: boolean }) {
+export function Text({ value, onValue, lines, ...rest }: TextProps) {
   const [draft, setDraft] = useState<string>();
   const props = {
     ...rest,
@@ -48,10 +55,18 @@ export function Text({ value, onValue, lines, ...rest }: FieldProps & { placehol
   return <input type="text" {...props} />;
 }
 
-export function Labelled({ label, children }: { label: string; children(id: string): ComponentChildren }) {
+/** Makes a handler that the second click of a double click does not run again. */
+export const once =
+  (action: () => unknown) =>
+  ({ detail }: MouseEvent): void => {
+    if (detail < 2) action();
+  };
+
+export function Labelled(props: { label: string; class?: string; children(id: string): ComponentChildren }) {
+  const { label, children } = props;
   const id = useId();
   return (
-    <div class="labelled">
+    <div class={props.class ?? "labelled"}>
       <label for={id}>{label}</label>
       {children(id)}
     </div>

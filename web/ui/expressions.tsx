@@ -1,40 +1,50 @@
 import { useId, useState } from "preact/hooks";
-import type { Preview, Problem } from "../../wasm/client/types.ts";
-import { addComputed, removeComputed, setExpression } from "../state/columns.ts";
-import * as settings from "../state/settings.ts";
+import type { Function as FunctionHelp } from "../../wasm/client/generated.ts";
+import type { Problem } from "../../wasm/client/types.ts";
+import { addComputed, removeComputed, setExpression } from "../model/columns.ts";
+import { count, sentence } from "../model/words.ts";
+import { columnsNow, restate, state } from "../state/settings.ts";
 import { useStore } from "../state/store.ts";
-import type { FunctionHelp } from "../state/types.ts";
 import { catalog, view } from "../state/view.ts";
 import { Text, usePaged } from "./controls.tsx";
 import { Icon } from "./icon.tsx";
 import { NameForm } from "./name-form.tsx";
-import { sentence } from "./words.ts";
 
 /** Computed columns and the filter, with help on the functions. */
-export function Expressions({ preview }: { preview: Preview }) {
-  const { problem } = useStore(view);
-  const example = preview.columns.find((name) => /^[a-z]\w*$/i.test(name)) ?? "1";
+export function Expressions() {
+  const { problem, preview } = useStore(view);
+  const { recipe, offered } = columnsNow();
+  const read = preview?.input.columns.map(({ name }) => name) ?? [];
+  const example = offered.find(({ name }) => /^[a-z]\w*$/i.test(name))?.name ?? "1";
+  const faultsOf = (setting: string, column?: string) =>
+    (problem ? [problem] : (preview?.problems ?? [])).filter(
+      (one) => one.setting === setting && (!column || one.field === column),
+    );
   return (
     <>
       <h3>Computed columns</h3>
-      {settings.computed.get()?.map(({ name, expression }) => (
+      {recipe.computed?.map(({ name, expression }) => (
         <Expression
           key={name}
           label={`${name} =`}
           value={expression}
-          problem={problem?.setting === "compute" && problem.field === name ? problem : undefined}
-          onValue={(text) => setExpression(name, text)}
-          onRemove={() => removeComputed(preview, name)}
+          problems={faultsOf("compute", name)}
+          onValue={(text) => restate(setExpression(columnsNow(), name, text))}
+          onRemove={() => restate(removeComputed(columnsNow(), read, name), `The column “${name}” was removed.`)}
         />
       ))}
-      <NameForm label="Name of a new column" action="Add column" onName={(name) => addComputed(preview, name)} />
+      <NameForm
+        label="Name of a new column"
+        action="Add column"
+        onName={(name) => restate(addComputed(columnsNow(), read, name))}
+      />
       <h3>Filter</h3>
       <Expression
         label="Keep rows where"
-        value={settings.filter.get() ?? ""}
+        value={recipe.filter ?? ""}
         placeholder={`$${example} != ''`}
-        problem={problem?.setting === "filter" ? problem : undefined}
-        onValue={(text) => settings.filter.set(text.trim() ? text : undefined)}
+        problems={faultsOf("filter")}
+        onValue={(text) => state({ filter: text.trim() ? text : undefined })}
       />
       <Functions example={example} />
     </>
@@ -45,12 +55,14 @@ interface Props {
   label: string;
   value: string;
   placeholder?: string;
-  problem: Problem | undefined;
+  /** The fault in the expression itself, or those of the rows that it fails on. */
+  problems: Problem[];
   onValue(text: string): void;
   onRemove?(): void;
 }
 
-function Expression({ label, problem, onRemove, ...field }: Props) {
+function Expression({ label, problems, onRemove, ...field }: Props) {
+  const [problem] = problems;
   const id = useId();
   const name = /(\w+)\([^()]*\)?$/.exec(field.value)?.[1];
   const help = catalog.value?.functions.find(({ names }) => name && names.includes(name));
@@ -72,7 +84,12 @@ function Expression({ label, problem, onRemove, ...field }: Props) {
         </button>
       )}
       <div id={`${id}-about`} class="about" aria-live="polite">
-        {problem && <Fault text={field.value} problem={problem} />}
+        {problem?.kind === "setting" && <Fault text={field.value} problem={problem} />}
+        {problem && problem.kind !== "setting" && (
+          <p class="fault">
+            It fails on {count(problems.length, "row")} near the start. Line {problem.line}: {sentence(problem.message)}
+          </p>
+        )}
         {help && (
           <p class="hint">
             <code>{help.signature}</code> {help.summary}

@@ -1,7 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Grid } from "../../wasm/client/types.ts";
+import { count, number } from "../model/words.ts";
 import { Scroller } from "./controls.tsx";
-import { count, number } from "./words.ts";
 
 /** Cells are in a fixed-width font, so widths need no measuring. In pixels: */
 const CHARACTER = 7.6;
@@ -30,7 +30,10 @@ export function GridView({ title, detail, grid, typed }: Props) {
   return (
     <div class="grid">
       <h2>
-        {title} <span class="detail">{[detail, count(grid.width, "column") + cut].filter(Boolean).join(" · ")}</span>
+        {title}{" "}
+        <span class="detail">
+          {[detail, count(grid.width, "column") + cut, grid.nameless && "no header"].filter(Boolean).join(" · ")}
+        </span>
       </h2>
       <Scroller label={`${title} rows`} onScroll={(left) => setScrolled(left - (left % STEP))}>
         {grid.width > 0 && table}
@@ -41,7 +44,8 @@ export function GridView({ title, detail, grid, typed }: Props) {
 }
 
 const headingOf = ({ label }: Grid["columns"][number]) => (label.trim() ? label : "(no name)");
-const typeOf = ({ type, role }: Grid["columns"][number]) => (role ? `${role} · ${type}` : type);
+const typeOf = ({ type, role, unit }: Grid["columns"][number], typed: boolean) =>
+  [typed && role, typed && type, unit].filter(Boolean).join(" · ");
 
 /** Returns where each column starts, and last where the table ends. */
 function edgesOf({ columns, rows }: Grid, typed: boolean): number[] {
@@ -49,13 +53,19 @@ function edgesOf({ columns, rows }: Grid, typed: boolean): number[] {
   columns.forEach((column, i) => {
     let longest = headingOf(column);
     for (const row of rows) if ((row[i]?.length ?? 0) > longest.length) longest = row[i] as string;
-    const length = Math.max(longest.replace(WIDE, "..").length, typed ? typeOf(column).length * 0.85 : 0, 4);
+    const length = Math.max(longest.replace(WIDE, "..").length, typeOf(column, typed).length * 0.85, 4);
     edges.push((edges[i] as number) + Math.ceil(Math.min(length, LONGEST) * CHARACTER + PADDING));
   });
   return edges;
 }
 
-function drawTable(title: string, { columns, rows }: Grid, typed: boolean, edges: number[], scrolled: number) {
+function drawTable(
+  title: string,
+  { columns, rows, nameless }: Grid,
+  typed: boolean,
+  edges: number[],
+  scrolled: number,
+) {
   const total = edges.at(-1) as number;
   const left = Math.min(scrolled, total - innerWidth) - STEP;
   const edge = (i: number) => edges[i] as number;
@@ -63,6 +73,7 @@ function drawTable(title: string, { columns, rows }: Grid, typed: boolean, edges
     edge(i + 1) > left && edge(i) < scrolled + innerWidth + STEP ? { ...column, i } : [],
   );
   const [from, to] = [edge(shown[0]?.i ?? 0), edge((shown.at(-1)?.i ?? -1) + 1)];
+  const subtitled = typed || columns.some(({ unit }) => unit);
   const align = (type: string) => (NUMERIC.test(type) ? "cell number" : "cell");
   return (
     <div style={{ width: `${total}px`, minWidth: "100%" }}>
@@ -80,10 +91,10 @@ function drawTable(title: string, { columns, rows }: Grid, typed: boolean, edges
                 aria-colindex={i + 1}
                 style={{ width: `${edge(i + 1) - edge(i)}px` }}
               >
-                <span class={column.label.trim() ? "name" : "name absent"} title={column.label}>
+                <span class={column.label.trim() && !nameless ? "name" : "name absent"} title={column.label}>
                   {headingOf(column)}
                 </span>
-                {typed && <span class={`type ${column.role ?? ""}`}>{typeOf(column)}</span>}
+                {subtitled && <span class={`type ${column.role ?? ""}`}>{typeOf(column, typed) || " "}</span>}
               </th>
             ))}
           </tr>

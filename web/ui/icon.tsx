@@ -1,6 +1,7 @@
 const PATHS = {
   mill: "M4 6h10M4 12h16M4 18h10M17 8.5l3.5 3.5-3.5 3.5",
   close: "M7 7l10 10M17 7L7 17",
+  swap: "M5 9h13l-3-3M19 15H6l3 3",
   up: "M7 14l5-5 5 5",
   down: "M7 10l5 5 5-5",
   lock: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",

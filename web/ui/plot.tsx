@@ -1,9 +1,9 @@
 import "./valid-language.ts";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
-import type { Chart } from "../state/types.ts";
-
-export type Range = [from: number, to: number];
+import type { Charted } from "../../wasm/client/generated.ts";
+import type { Range } from "../model/selection.ts";
+import { tick } from "../model/words.ts";
 
 const HEIGHT = 300;
 
@@ -28,8 +28,16 @@ const DATES = [
   1,
 ]) as uPlot.Axis.TimeValuesConfig;
 
+interface Props {
+  chart: Charted;
+  /** For stored integers that are to be shown as dates: how many make a second. */
+  perSecond: number | undefined;
+  range?: Range;
+  onZoom(range: Range): void;
+}
+
 /** Draws the band between each span's least and greatest value. */
-export function Plot({ chart, range, onZoom }: { chart: Chart; range?: Range; onZoom(range: Range): void }) {
+export function Plot({ chart, perSecond, range, onZoom }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const zoom = useRef(onZoom);
   zoom.current = onZoom;
@@ -41,18 +49,23 @@ export function Plot({ chart, range, onZoom }: { chart: Chart; range?: Range; on
     const axis = { stroke: colour("--muted"), grid: rule, ticks: rule };
     const line = { stroke: colour("--accent"), width: 1.5, value: (_: uPlot, value: number | null) => value ?? "--" };
     const stored = { space: 130, values: (_: uPlot, ticks: number[]) => ticks.map(String) };
+    const [dated, scale] = [chart.dated || Boolean(perSecond), perSecond ?? 1];
     const plot = new uPlot(
       {
         width: element.clientWidth,
         height: HEIGHT,
         tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
-        scales: { x: { time: chart.dated, ...(range && { range }) } },
+        scales: { x: { time: dated, ...(range && { range: [range[0] / scale, range[1] / scale] }) } },
         axes: [
-          { ...axis, ...(chart.dated ? { space: 90, values: DATES } : stored) },
-          { ...axis, size: (_, labels) => 24 + 7 * Math.max(3, ...(labels ?? []).map((label) => label.length)) },
+          { ...axis, ...(dated ? { space: 90, values: DATES } : stored) },
+          {
+            ...axis,
+            values: (_, ticks) => ticks.map(tick),
+            size: (_, labels) => 24 + 7 * Math.max(3, ...(labels ?? []).map((label) => label.length)),
+          },
         ],
         series: [
-          chart.dated ? { label: "Time (UTC)", value: `${DAY} {HH}:{mm}:{ss}` } : { label: "Time", value: line.value },
+          dated ? { label: "Time (UTC)", value: `${DAY} {HH}:{mm}:{ss}` } : { label: "Time", value: line.value },
           { ...line, label: "Highest" },
           { ...line, label: "Lowest" },
         ],
@@ -63,12 +76,12 @@ export function Plot({ chart, range, onZoom }: { chart: Chart; range?: Range; on
           setSelect: [
             (self) => {
               const { left, width } = self.select;
-              if (width > 4) zoom.current([self.posToVal(left, "x"), self.posToVal(left + width, "x")]);
+              if (width > 4) zoom.current([scale * self.posToVal(left, "x"), scale * self.posToVal(left + width, "x")]);
             },
           ],
         },
       },
-      [chart.times, chart.max, chart.min],
+      [chart.times.map((time) => time / scale), chart.max, chart.min],
       element,
     );
     const resized = new ResizeObserver(() => plot.setSize({ width: element.clientWidth, height: HEIGHT }));

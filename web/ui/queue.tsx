@@ -1,23 +1,23 @@
-import { cancelJob } from "../state/convert.ts";
-import type { Job, JobState } from "../state/outcome.ts";
+import { count, duration, number, size } from "../model/words.ts";
+import { cancelTask } from "../state/convert.ts";
+import type { Task, TaskState } from "../state/outcome.ts";
 import { useStore } from "../state/store.ts";
 import { usePaged } from "./controls.tsx";
 import { ProblemBox } from "./problem.tsx";
-import { count, duration, number, size } from "./words.ts";
 
-/** Each job's progress or outcome. Failures come first, so that a long queue cannot hide them. */
-export function Queue({ jobs }: { jobs: Job[] }) {
-  const failed = (job: Job) => Number(job.state.value.stage === "failed");
+/** Each task's progress or outcome. Failures come first, so that a long queue cannot hide them. */
+export function Queue({ tasks }: { tasks: Task[] }) {
+  const failed = (task: Task) => Number(task.state.value.stage === "failed");
   const [shown, more] = usePaged(
-    jobs.toSorted((a, b) => failed(b) - failed(a)),
+    tasks.toSorted((a, b) => failed(b) - failed(a)),
     25,
   );
   return (
     <>
       <ol class="queue" aria-label="Queue">
-        {shown.map((job) => {
-          const id = `job-${jobs.indexOf(job)}`;
-          return <Entry key={id} id={id} job={job} alone={jobs.length === 1} />;
+        {shown.map((task) => {
+          const id = `task-${tasks.indexOf(task)}`;
+          return <Entry key={id} id={id} task={task} alone={tasks.length === 1} />;
         })}
       </ol>
       {more}
@@ -25,19 +25,19 @@ export function Queue({ jobs }: { jobs: Job[] }) {
   );
 }
 
-function Entry({ id, job, alone }: { id: string; job: Job; alone: boolean }) {
-  const state = useStore(job.state);
+function Entry({ id, task, alone }: { id: string; task: Task; alone: boolean }) {
+  const state = useStore(task.state);
   const { stage, progress, problem, report } = state;
   const open = stage === "waiting" || stage === "running";
   return (
     <li>
       <bdi id={id} class="name">
-        {job.folder + job.name}
+        {task.folder + task.name}
       </bdi>
       {open && <progress aria-labelledby={id} max={progress?.total || 1} value={progress?.done ?? 0} />}
       <span class={report?.rowsRejected || problem ? "detail fault" : "detail"}>{describe(state)}</span>
       {open && !alone && (
-        <button type="button" class="link" aria-describedby={id} onClick={() => cancelJob(job)}>
+        <button type="button" class="link" aria-describedby={id} onClick={() => cancelTask(task)}>
           Cancel this file
         </button>
       )}
@@ -46,7 +46,7 @@ function Entry({ id, job, alone }: { id: string; job: Job; alone: boolean }) {
   );
 }
 
-function describe({ stage, progress, report }: JobState): string {
+function describe({ stage, progress, report }: TaskState): string {
   if (report) {
     const rejected = report.rowsRejected > 0 ? `, ${number(report.rowsRejected)} rejected` : "";
     return `${count(report.rowsWritten, "row")}${rejected}, ${size(report.bytesWritten)}`;

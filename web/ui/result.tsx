@@ -1,29 +1,31 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Report } from "../../wasm/client/types.ts";
-import { type Delivered, problemOfRun, type Run, run, totalOf } from "../state/outcome.ts";
+import { duration, number, size } from "../model/words.ts";
+import { type Delivered, problemOfRun, type Run, reportsOf, totalOf, useCurrentRun } from "../state/outcome.ts";
 import { useStore } from "../state/store.ts";
 import { usePaged } from "./controls.tsx";
+import { Copyable } from "./copyable.tsx";
 import { Facts } from "./facts.tsx";
 import { Icon } from "./icon.tsx";
-import { ProblemBox, ProblemTable } from "./problem.tsx";
+import { ProblemBox } from "./problem.tsx";
 import { Queue } from "./queue.tsx";
+import { Rejected } from "./rejected.tsx";
 import { Guesses } from "./settings.tsx";
-import { count, duration, number, size } from "./words.ts";
 
 /** The conversion under way, or what came of the last one. */
 export function Result() {
-  const last = useStore(run);
+  const last = useCurrentRun();
   const card = useRef<HTMLElement>(null);
   useLayoutEffect(() => card.current?.scrollIntoView({ block: "nearest" }), [last?.stage]);
-  if (!last || (last.stage === "cancelled" && last.jobs.length < 2)) return null;
+  if (!last || (last.stage === "cancelled" && last.tasks.length < 2)) return null;
   const running = last.stage === "running";
   const problem = problemOfRun(last);
   return (
     <section ref={card} class="card result" aria-label="Result">
       {problem && <ProblemBox problem={problem} />}
       {!running && (last.delivered.length > 0 || last.savedTo) && <Summary last={last} />}
-      {running && last.jobs.length === 0 && <p class="hint">Starting the engine…</p>}
-      {(running || last.jobs.length > 1) && <Queue jobs={last.jobs} />}
+      {running && last.tasks.length === 0 && <p class="hint">Starting the engine…</p>}
+      {(running || last.tasks.length > 1) && <Queue tasks={last.tasks} />}
     </section>
   );
 }
@@ -31,7 +33,8 @@ export function Result() {
 function Summary({ last }: { last: Run }) {
   const total = (of: (report: Report) => number) => totalOf(last, of);
   const ifAny = (of: (report: Report) => number) => total(of) > 0 && number(total(of));
-  const guesses = last.jobs.flatMap((job) => job.state.value.report?.guesses ?? []);
+  const guesses = reportsOf(last).flatMap((report) => report.guesses);
+  const reshaped = reportsOf(last).some(({ recipe }) => Object.keys(recipe.shape ?? {}).length > 0);
   const [delivered, more] = usePaged(last.delivered, 5);
   return (
     <>
@@ -51,16 +54,20 @@ function Summary({ last }: { last: Run }) {
         </ul>
         <Facts
           facts={{
-            "Rows read": number(total((report) => report.rowsRead)),
+            "Rows read": !reshaped && number(total((report) => report.rowsRead)),
+            "Records read": reshaped && number(total((report) => report.recordsRead)),
             Written: number(total((report) => report.rowsWritten)),
             Rejected: ifAny((report) => report.rowsRejected),
             "Filtered out": ifAny((report) => report.skipped.filtered),
-            "Lines skipped": ifAny(({ skipped }) => skipped.titles + skipped.comments + skipped.blank),
+            "Lines skipped": ifAny(
+              ({ skipped }) => skipped.titles + skipped.comments + skipped.blank + (skipped.notes ?? 0),
+            ),
             Size: `${size(total((report) => report.bytesRead))} → ${size(total((report) => report.bytesWritten))}`,
             Time: duration(last.seconds ?? 0),
           }}
         />
       </div>
+      <Statements last={last} />
       {guesses.length > 0 && (
         <details>
           <summary>What was assumed</summary>
@@ -88,43 +95,18 @@ function Download({ id, file: { name, blob, staged } }: { id: string; file: Deli
   );
 }
 
-function Rejected({ last }: { last: Run }) {
-  const rows = totalOf(last, (report) => report.rowsRejected);
-  const states = last.jobs.map((job) => job.state.value);
-  const problems = states.flatMap(({ report }) => report?.problems ?? []);
-  const [files, more] = usePaged(
-    states.flatMap(
-      ({ report, staged }) => report?.files.filter((file) => file.rejects).map((file) => ({ ...file, staged })) ?? [],
-    ),
-    5,
-  );
-  if (rows === 0) return null;
+/** The statements that load the results into a database, once each has its place on the server. */
+function Statements({ last }: { last: Run }) {
+  const files = reportsOf(last).flatMap((report) => report.files);
+  const statements = files.flatMap(({ name, statement }) => {
+    const path = `/path/to/${name}`.replaceAll("'", "''");
+    return statement?.replaceAll("{path}", () => path) ?? [];
+  });
+  if (statements.length === 0) return null;
   return (
-    <div class="box warning">
-      <Icon name="warning" />
-      <div>
-        <p role="alert">
-          <strong>
-            {count(rows, "row")} {rows === 1 ? "was rejected and is" : "were rejected and are"} not in the result.
-          </strong>{" "}
-          Download the rejected rows as they were, fix them, and drop them here.
-        </p>
-        {files.map(({ name, blob, staged }, i) => (
-          <div key={i} class="buttons">
-            <button
-              type="button"
-              aria-describedby={`rejects-${i}`}
-              onClick={() => staged?.download(name, blob as Blob)}
-            >
-              Download rejected rows
-            </button>
-            <bdi id={`rejects-${i}`}>{name}</bdi>
-          </div>
-        ))}
-        {more}
-        <ProblemTable label="Rejected rows" problems={problems} />
-        {problems.length < rows && <p class="hint">{number(problems.length)} of them are explained here.</p>}
-      </div>
-    </div>
+    <details open={statements.length === 1}>
+      <summary>Load it into IoTDB, from its path on the server</summary>
+      <Copyable what="statement" text={statements.join("\n")} />
+    </details>
   );
 }

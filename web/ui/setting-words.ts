@@ -1,8 +1,9 @@
 /** The page's words for settings and their values. Any other is shown as the engine spells it. */
-import { deviceZone } from "../../wasm/client/client.ts";
-import type { Setting } from "../state/types.ts";
+import type { Setting } from "../../wasm/client/generated.ts";
+import { labelOfFormat } from "../model/formats.ts";
+import type { TimeUnit } from "../model/selection.ts";
+import { capital } from "../model/words.ts";
 import type { Options } from "./controls.tsx";
-import { capital } from "./words.ts";
 
 const LABELS: Record<string, string> = {
   from: "Read as",
@@ -29,6 +30,16 @@ const LABELS: Record<string, string> = {
   "tsfile-encoding": "Value encodings",
   "tsfile-compression": "Compressions",
   "on-error": "A bad row",
+  drop: "Left out",
+  "footer-lines": "Lines after the table",
+  read: "Reading by column",
+  "time-part": "Parts of the time",
+  doubts: "A doubtful column",
+  "out-zone": "Zone to show times in",
+  "out-decimal": "Decimal mark to write",
+  "one-header": "The same columns",
+  finer: "Finer digits",
+  zip: "Arrays side by side",
 };
 
 export const labelOf = (flag: string): string => LABELS[flag] ?? capital(flag.replaceAll("-", " "));
@@ -39,6 +50,13 @@ const FLAG = /(?<=^|\s)--([a-z][a-z-]*)(?: (\d+|none)\b)?/g;
 export const flagsIn = (remedy = ""): string[] => [...remedy.matchAll(FLAG)].map(([, flag]) => flag as string);
 export const withLabels = (remedy: string): string =>
   remedy.replace(FLAG, (_, flag, value) => `“${labelOf(flag)}”${value ? ` set to ${value}` : ""}`);
+
+export const UNIT_WORDS: Record<TimeUnit, string> = {
+  s: "Seconds",
+  ms: "Milliseconds",
+  us: "Microseconds",
+  ns: "Nanoseconds",
+};
 
 const WORDS: Record<string, string> = {
   ",": "Comma",
@@ -55,21 +73,20 @@ const WORDS: Record<string, string> = {
   false: "No",
   dmy: "Day first",
   mdy: "Month first",
-  json: "JSON",
-  tsfile: "TsFile",
   lf: "LF",
   crlf: "CRLF",
   cr: "CR",
-  s: "Seconds",
-  ms: "Milliseconds",
-  us: "Microseconds",
-  ns: "Nanoseconds",
+  ...UNIT_WORDS,
+  min: "Minutes",
+  h: "Hours",
+  d: "Days",
   raw: "As they are",
   reject: "Is set aside",
   stop: "Stops the job",
 };
 
-export function wordFor({ placeholder, choices, switch: isSwitch }: Partial<Setting>, value: string): string {
+export function wordFor({ flag, placeholder, choices, switch: isSwitch }: Partial<Setting>, value: string): string {
+  if (flag === "from") return labelOfFormat(value) ?? value;
   if (placeholder !== "CHAR" && !choices && !isSwitch) return value;
   return WORDS[value] ?? (value.length > 1 ? capital(value.replaceAll("-", " ")) : value);
 }
@@ -94,7 +111,6 @@ const USUAL: Record<string, string[]> = {
   encoding: ENCODINGS,
   "fallback-encoding": ENCODINGS,
   "out-encoding": ENCODINGS,
-  zone: [...new Set(["UTC", deviceZone()])],
 };
 
 /** Returns a setting's choices or its usual values, or undefined if it can only be typed. */
@@ -107,9 +123,12 @@ export function optionsFor(setting: Setting, columns: string[]): Options | undef
 const SECTIONS: Record<string, string> = {
   input: "Reading",
   values: "Values",
+  shape: "Shape",
   output: "Writing",
+  oneHeader: "Writing",
   onError: "Writing",
   tsfile: "TsFile",
 };
 
-export const sectionOf = ({ path }: Setting): string => SECTIONS[path.split(".")[0] as string] ?? "Columns";
+export const sectionOf = ({ flag, path }: Setting): string =>
+  flag === "unchecked" ? "Reading" : (SECTIONS[path.split(".")[0] as string] ?? "Columns");

@@ -1,48 +1,64 @@
 import { useId, useState } from "preact/hooks";
-import type { Guess } from "../../wasm/client/types.ts";
-import { problemOfRun, run } from "../state/outcome.ts";
-import { spell, spelled, valueAt } from "../state/settings.ts";
+import type { Setting } from "../../wasm/client/generated.ts";
+import type { Guess, Recipe } from "../../wasm/client/types.ts";
+import { pick } from "../io/dropped.ts";
+import { revertEdits } from "../model/edits.ts";
+import { type OutputFormat, outputNamed, readingOf } from "../model/formats.ts";
+import { valueAt } from "../model/paths.ts";
+import { sentence } from "../model/words.ts";
+import { makeLike } from "../state/intake.ts";
+import { change, job } from "../state/job.ts";
+import { problemOfRun, reportsOf, useCurrentRun } from "../state/outcome.ts";
+import { spell, wordsOf } from "../state/settings.ts";
 import { useStore } from "../state/store.ts";
-import type { Setting } from "../state/types.ts";
 import { catalog, view } from "../state/view.ts";
-import { hasEdits, resetEdits, work } from "../state/work.ts";
 import { Choice, Text, usePaged } from "./controls.tsx";
 import { flagsIn, labelOf, optionsFor, sectionOf, wordFor } from "./setting-words.ts";
-import { sentence } from "./words.ts";
+import { ZoneField, zoneMatters } from "./zone.tsx";
 
-/** The settings worth a look for an input format or an output format, guessed or not. */
-const USUAL: Record<string, string[]> = {
-  "from delimited": ["encoding", "delimiter", "header"],
-  "from tsfile": ["time-unit", "since", "until"],
-  "to excel-csv": ["out-delimiter"],
-  "to tsfile": ["table", "time", "tags"],
-};
+/** The settings worth a look for an input and an output, guessed or not. */
+function usualFor(recipe: Recipe | undefined, { write }: OutputFormat): string[] {
+  const read = readingOf(recipe?.input?.format);
+  return [
+    ...(read?.grid ? (read.binary ? ["header"] : ["encoding", "delimiter", "header"]) : []),
+    ...(read?.series ? ["time-unit", "since", "until"] : []),
+    ...(recipe?.shape?.pivot ? ["duplicates"] : []),
+    ...(write.maxRows && !write.binary ? ["out-delimiter", "out-decimal"] : []),
+    ...(write.series ? ["table", "time", "tags"] : []),
+  ];
+}
 
-/** These have better controls among the columns. */
-const IN_COLUMNS = ["type", "compute", "filter", "select", "drop", "rename"];
+/** These have better controls elsewhere. */
+const IN_COLUMNS = ["type", "compute", "filter", "select", "drop", "order", "rename"];
+const ELSEWHERE = [...IN_COLUMNS, "explode", "unpivot", "pivot", "one-header"];
 
 /** What was detected or set, each with its control; and on request every other setting. */
 export function Settings({ onColumns }: { onColumns(): void }) {
-  const { preview, configured, problem } = useStore(view);
-  const last = useStore(run);
-  const now = useStore(work);
+  const seen = useStore(view);
+  const { preview, configured, problem } = seen;
+  const last = useCurrentRun();
+  const now = useStore(job);
   const known = useStore(catalog)?.settings;
   const [all, setAll] = useState(false);
   // A guess that is overruled is no longer stated, but its control must stay where it was.
   const [touched, setTouched] = useState<string[]>([]);
   if (!known) return <p class="empty">What is detected will show here.</p>;
 
+  const output = outputNamed(now.format);
   const guesses = preview?.guesses ?? configured?.notes ?? [];
-  const values = spelled(configured, known);
-  const problems = [problem, problemOfRun(last), preview?.problems, last?.jobs[0]?.state.value.report?.problems].flat();
+  const problems = [problem, problemOfRun(last), preview?.problems, last && reportsOf(last)[0]?.problems].flat();
   const advised = problems.flatMap((one) => (one ? [one.setting, ...flagsIn(one.remedy)] : []));
   const guessed = new Set([...guesses.map((guess) => guess.setting), ...advised]);
-  const usual = [USUAL[`from ${preview?.recipe.input?.format}`], USUAL[`to ${now.format}`]].flat();
-  const matters = (flag: string) =>
-    !IN_COLUMNS.includes(flag) && (usual.includes(flag) || guessed.has(flag) || values.has(flag) || flag in now.flags);
-  const shown = known.filter(({ flag }) => flag !== "to" && (all || touched.includes(flag) || matters(flag)));
+  const usual = usualFor(preview?.recipe, output);
+  const isSet = ({ path }: Setting) => path in now.edits || valueAt(configured?.recipe, path) !== undefined;
+  const matters = (setting: Setting) =>
+    !ELSEWHERE.includes(setting.flag) && (usual.includes(setting.flag) || guessed.has(setting.flag) || isSet(setting));
+  const inSight = ["to", ...(zoneMatters(seen) && !touched.includes("zone") ? ["zone"] : [])];
+  const shown = known.filter(
+    (one) => !inSight.includes(one.flag) && (all || touched.includes(one.flag) || matters(one)),
+  );
   const loose = guesses.filter((guess) => !shown.some(({ flag }) => flag === guess.setting));
-  const inColumns = IN_COLUMNS.some((flag) => guessed.has(flag) || values.has(flag));
+  const inColumns = known.some((one) => IN_COLUMNS.includes(one.flag) && (guessed.has(one.flag) || isSet(one)));
 
   return (
     <div class="settings">
@@ -55,17 +71,22 @@ export function Settings({ onColumns }: { onColumns(): void }) {
               <SettingRow
                 key={setting.flag}
                 setting={setting}
-                values={now.flags[setting.flag] ?? values.get(setting.flag) ?? []}
+                values={wordsOf(setting.flag)}
                 guesses={guesses.filter((guess) => guess.setting === setting.flag)}
                 helped={all}
                 onValues={(given) => {
                   setTouched([...new Set([...touched, setting.flag])]);
-                  spell(setting, given);
+                  spell(setting.flag, given);
                 }}
               />
             ))}
         </fieldset>
       ))}
+      {output.write.series && (
+        <button type="button" class="link" onClick={() => pick(([file]) => makeLike(file as File))}>
+          Make it like an earlier {output.label}…
+        </button>
+      )}
       {(loose.length > 0 || inColumns) && (
         <div class="notes">
           <Guesses guesses={loose} />
@@ -80,8 +101,8 @@ export function Settings({ onColumns }: { onColumns(): void }) {
         <button type="button" aria-expanded={all} onClick={() => setAll(!all)}>
           {all ? "Fewer settings" : "All settings"}
         </button>
-        {hasEdits(now) && (
-          <button type="button" class="quiet" onClick={resetEdits}>
+        {Object.keys(now.edits).length > 0 && (
+          <button type="button" class="quiet" onClick={() => change(revertEdits)}>
             Reset
           </button>
         )}
@@ -134,7 +155,9 @@ function SettingRow({ setting, values, guesses, helped, onValues }: RowProps) {
   return (
     <div class="setting">
       <label for={id}>{labelOf(setting.flag)}</label>
-      {options ? (
+      {setting.placeholder === "ZONE" ? (
+        <ZoneField {...field} onValue={onValue} placeholder={automatic || "Not set"} />
+      ) : options ? (
         <Choice
           {...field}
           onValue={onValue}

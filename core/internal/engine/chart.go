@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -50,6 +51,8 @@ type Charted struct {
 	Rows  int64  `json:"rows"`
 	Start string `json:"start"`
 	End   string `json:"end"`
+	// Bounds has Start and End as a filter compares them with the column Time, if that alone holds the time.
+	Bounds []string `json:"bounds"`
 	// Rejected counts the rows that could not be read, whatever their time.
 	Rejected int64 `json:"rejected"`
 }
@@ -57,7 +60,7 @@ type Charted struct {
 // Chart reduces a column of the Job's first input, in memory that depends only
 // on the number of buckets. A text input's times are read as for a TsFile.
 func Chart(ctx context.Context, spec Job, request ChartRequest) (*Charted, error) {
-	spec.Inputs, spec.KeepRejects, spec.Shared = spec.Inputs[:min(len(spec.Inputs), 1)], true, nil
+	spec.KeepRejects, spec.Shared = true, nil
 	chart := new(Charted)
 	err := run(ctx, spec, func(j *job) error {
 		p, err := j.planChart(chart, request.Column)
@@ -211,10 +214,30 @@ func (p *planner) reduce(chart *Charted, request ChartRequest) error {
 	chart.Dated = schema[0].Unit != table.Unitless
 	if ends := (table.Column{Field: schema[0], Ints: []int64{first, last}}); chart.Rows > 0 {
 		chart.Start, chart.End = string(ends.AppendCell(nil, 0)), string(ends.AppendCell(nil, 1))
+		chart.Bounds = p.bounds(chart, first, last)
 	}
 	for _, span := range spans.inOrder() {
 		chart.Times = append(chart.Times, float64(span.time)/perSecond)
 		chart.Min, chart.Max = append(chart.Min, span.low), append(chart.Max, span.high)
+	}
+	return nil
+}
+
+// bounds spells the chart's first and last time for a filter, which sees a column of numbers as it is.
+func (p *planner) bounds(chart *Charted, first, last int64) []string {
+	series := p.inputs[0].plan.Series
+	if series == nil || series.TimeOfDay >= 0 || p.tsfile.TimePattern != "" || len(p.resolved(p.inputs[0]).Values.TimeParts) > 0 {
+		return nil
+	}
+	epoch, isUnit := table.ParseUnit(series.TimeSpec.Epoch)
+	switch precision := series.TimeSpec.Precision; {
+	case series.TimeSpec.Epoch == "":
+		return []string{"'" + chart.Start + "'", "'" + chart.End + "'"}
+	case series.TimeSpec.Epoch == "raw" || isUnit && epoch == precision:
+		return []string{fmt.Sprint(first, "L"), fmt.Sprint(last, "L")}
+	case isUnit && epoch.PerSecond() < precision.PerSecond():
+		ticks := float64(precision.PerSecond() / epoch.PerSecond())
+		return []string{fmt.Sprintf("%.9f", float64(first)/ticks), fmt.Sprintf("%.9f", float64(last)/ticks)}
 	}
 	return nil
 }

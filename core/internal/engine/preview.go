@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path"
 	"slices"
 
 	"rowmill/core/internal/block"
@@ -49,7 +50,7 @@ type Previewed struct {
 
 // Part is a table of an Input.
 type Part struct {
-	// Name is its file's, and Table its own if the file can hold several.
+	// Name is its file's. Table is the setting that chooses it, if the Input can hold several.
 	Name  string `json:"name"`
 	Table string `json:"table,omitzero"`
 }
@@ -136,7 +137,7 @@ func (j *job) choosePart(request PreviewRequest, view *Previewed) (*planner, *in
 		parts = j.inputs
 	}
 	for _, in := range parts {
-		view.Parts = append(view.Parts, Part{Name: in.name, Table: in.table.Name})
+		view.Parts = append(view.Parts, Part{Name: in.name, Table: path.Join(in.member, in.table.Name)})
 	}
 	chosen, planners := parts[min(max(request.Part, 0), len(parts)-1)], j.planners()
 	return planners[slices.IndexFunc(planners, func(p *planner) bool { return slices.Contains(p.inputs, chosen) })], chosen

@@ -78,7 +78,9 @@ func (p *planner) writeStart(in *input, view *Previewed, rows int) (*memoryFile,
 	if err := run.run(); err != nil {
 		return nil, err
 	}
-	view.Partial = p.quick && (p.revisable() || wanted > 0 && !run.ended)
+	clashes, sampled := p.pivotPreview()
+	view.Problems = slices.Concat(clashes, view.Problems)
+	view.Partial = p.quick && (sampled || p.revisable() || wanted > 0 && !run.ended)
 	return file, sink.Finish()
 }
 

@@ -24,3 +24,7 @@ export function duration(seconds: number): string {
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 export const sentence = (text: string): string => capital(text) + (/[.?!]$/.test(text) ? "" : ".");
+
+/** Labels a value on an axis with all its digits, but none that arithmetic has added. */
+export const tick = (value: number): string =>
+  Number.isInteger(value) && Math.abs(value) < 1e15 ? grouped(value) : String(Number(value.toPrecision(12)));
