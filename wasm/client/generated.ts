@@ -210,8 +210,8 @@ export interface InputSettings {
   since?: string;
   /** Read a TsFile up to and including this time */
   until?: string;
-  /** The unit of a TsFile's stored times, which then print as instants */
-  timeUnit?: "s" | "ms" | "us" | "ns";
+  /** The unit of a TsFile's stored times, which then print as instants; raw keeps the integers */
+  timeUnit?: "s" | "ms" | "us" | "ns" | "raw";
 }
 
 export interface Inspection {
