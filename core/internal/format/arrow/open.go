@@ -1,6 +1,7 @@
 package arrow
 
 import (
+	"bytes"
 	"encoding/binary"
 	"slices"
 
@@ -29,19 +30,12 @@ type column struct {
 }
 
 func open(files []format.File, o format.Options) ([]*format.Table, error) {
-	s := &source{file: files[0], schemaReader: schemaReader{dictionaries: map[int64]*field{}}}
+	s := &source{file: files[0]}
 	schema, err := s.findSchema()
 	if err != nil {
 		return nil, err
 	}
-	err = guard(func() (err error) {
-		if schema.short(schemaEndianness, 0) != 0 {
-			return columnar.NotRead("big-endian Arrow", "have an Arrow library on a little-endian machine write it again")
-		}
-		s.fields, err = s.schemaReader.fields(schema, schemaFields, 0)
-		return err
-	})
-	if err != nil {
+	if s.fields, err = s.read(schema); err != nil {
 		return nil, err
 	}
 	if err := s.flatten(s.fields, "", nil); err != nil {
@@ -131,4 +125,21 @@ func (s *source) flatten(fields []*field, prefix string, above []int) error {
 		}
 	}
 	return nil
+}
+
+// Leaves returns the type of each leaf of a schema's message, or nil if that cannot be read.
+func Leaves(schema []byte) (leaves []columnar.Scalar) {
+	m, err := readMessage(&columnar.Window{File: bytes.NewReader(schema), End: int64(len(schema))}, 0)
+	if err != nil || m.kind != schemaMessage {
+		return nil
+	}
+	fields, _ := new(schemaReader).read(m.header)
+	for _, f := range fields {
+		f.newNode().Walk(func(n *columnar.Node) {
+			if n.Shape == columnar.Leaf {
+				leaves = append(leaves, n.Scalar)
+			}
+		})
+	}
+	return leaves
 }

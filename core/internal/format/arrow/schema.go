@@ -86,6 +86,18 @@ type schemaReader struct {
 	dictionaries map[int64]*field
 }
 
+func (r *schemaReader) read(schema object) (fields []*field, err error) {
+	r.dictionaries = map[int64]*field{}
+	err = guard(func() (err error) {
+		if schema.short(schemaEndianness, 0) != 0 {
+			return columnar.NotRead("big-endian Arrow", "have an Arrow library on a little-endian machine write it again")
+		}
+		fields, err = r.fields(schema, schemaFields, 0)
+		return err
+	})
+	return fields, err
+}
+
 func (r *schemaReader) fields(parent object, slot, depth int) (fields []*field, err error) {
 	for i := range parent.count(slot) {
 		f, err := r.field(parent.element(slot, i), depth)

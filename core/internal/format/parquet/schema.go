@@ -1,9 +1,12 @@
 package parquet
 
 import (
+	"encoding/base64"
+
 	"github.com/parquet-go/parquet-go/deprecated"
 	spec "github.com/parquet-go/parquet-go/format"
 
+	"rowmill/core/internal/format/arrow"
 	"rowmill/core/internal/format/columnar"
 	"rowmill/core/internal/table"
 )
@@ -71,8 +74,33 @@ func readSchema(f *footer) ([]column, int, error) {
 	if len(r.unread) > 0 {
 		return nil, 0, columnar.Damaged("its schema has elements that belong to no field")
 	}
-	err = r.flatten(root, "", levels{})
-	return r.columns, r.leaves, err
+	if err := r.flatten(root, "", levels{}); err != nil {
+		return nil, 0, err
+	}
+	if encoded, byArrow := f.metadata("ARROW:schema"); byArrow {
+		r.restoreDurations(encoded)
+	}
+	return r.columns, r.leaves, nil
+}
+
+// restoreDurations gives their units back to Arrow's durations, which Parquet holds as bare integers.
+func (r *schemaReader) restoreDurations(encodedSchema string) {
+	schema, _ := base64.StdEncoding.DecodeString(encodedSchema) // a damaged one has no leaves
+	original := arrow.Leaves(schema)
+	if len(original) != r.leaves {
+		return
+	}
+	for _, c := range r.columns {
+		c.Node.Walk(func(n *columnar.Node) {
+			if n.Shape != columnar.Leaf {
+				return
+			}
+			if original[0].Storage == columnar.Duration && n.Scalar == bareScalars[spec.Int64] {
+				n.Scalar = original[0]
+			}
+			original = original[1:]
+		})
+	}
 }
 
 // tree reads the next element and those below it. It leaves out groups that store nothing.
