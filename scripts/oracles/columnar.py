@@ -1,8 +1,8 @@
 """Parquet and Arrow as pyarrow and DuckDB see them.
 
-make DIR        writes files in every way that they can
+make DIR        writes files in every way that they can; so do make-long, make-refused and make-seeds
 check FILE...   compares each file with FILE.jsonl, and prints what differs
-describe FILE   prints the types that they find, and what Parquet's statistics say
+describe FILE   prints the types that pyarrow finds
 shrink DIR      writes each DIR/*.parquet again as *.default.parquet and *.default.arrow, with no options
 """
 
@@ -19,6 +19,7 @@ import uuid
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.feather as feather
 import pyarrow.parquet as pq
 
@@ -132,8 +133,6 @@ def check(paths):
 
 
 def check_statistics(name, file):
-    import pyarrow.compute as pc
-
     for group in range(file.num_row_groups):
         table, chunks = file.read_row_group(group), file.metadata.row_group(group)
         for chunk in map(chunks.column, range(chunks.num_columns)):
@@ -274,6 +273,28 @@ def make_refused(folder):
     pq.write_table(table, f"{folder}/brotli.parquet", compression={"a": "snappy", "b": "brotli"})
 
 
+def make_seeds(folder):
+    """The small files in core/internal/format/columnar/testdata."""
+    _, table, _ = sample(9)
+    table = table.select(["i32", "flag", "f32", "word", "text", "d38", "clock", "point", "grid", "map"])
+    bare = {"compression": "none", "store_schema": False, "write_statistics": False}
+    pq.write_table(table, f"{folder}/dictionary.parquet", **bare)
+    encodings = {"i32": "DELTA_BINARY_PACKED", "f32": "BYTE_STREAM_SPLIT", "word": "DELTA_BYTE_ARRAY", "text": "DELTA_LENGTH_BYTE_ARRAY"}
+    pq.write_table(table, f"{folder}/delta.parquet", data_page_version="2.0", use_dictionary=False, column_encoding=encodings, **bare)
+    kinds = pa.array([i % 2 for i in range(9)], pa.int8())
+    for name, column in {
+        "category": table["word"].dictionary_encode(),
+        "view": table["text"].cast(pa.string_view()),
+        "runs": pa.RunEndEncodedArray.from_arrays([4, 9], ["a", None]),
+        "windows": pa.ListViewArray.from_arrays(range(9), [2] * 9, pa.array(range(10))),
+        "dense": pa.UnionArray.from_dense(kinds, pa.array(range(9), pa.int32()), [table["i32"].chunk(0), table["word"].chunk(0)]),
+    }.items():
+        table = table.append_column(name, column)
+    with pa.ipc.new_stream(f"{folder}/nested.arrows", table.schema) as stream:
+        stream.write_table(table)
+    feather.write_feather(table.select(["i32", "category"]), f"{folder}/lz4.arrow")
+
+
 def describe(path):
     print(", ".join(f"{field.name} {field.type}" for field in read(path).schema))
 
@@ -290,4 +311,4 @@ if command == "check":
     check(arguments)
 else:
     for argument in arguments:
-        {"make": make, "make-long": make_long, "make-refused": make_refused, "describe": describe, "shrink": shrink}[command](argument)
+        globals()[command.replace("-", "_")](argument)

@@ -73,6 +73,9 @@ func TestEveryTypeAndEncodingInAndOut(t *testing.T) {
 		name, file := filepath.Base(path), readFile(t, path)
 		t.Run(name, func(t *testing.T) {
 			rows := convert(t, file, "to=jsonl")
+			if name == "duckdb-v2.parquet" { // pyarrow cannot read its deltas of 33 bits
+				file = readFile(t, filepath.Join(made, "duckdb-v1.parquet"))
+			}
 			c.add(t, name, file, rows)
 			if name == "default.parquet" || name == "empty.parquet" || name == "zstd.arrow" {
 				c.add(t, "ours-"+name+".arrow", convert(t, file, "to=arrow"), rows)
@@ -118,14 +121,14 @@ func TestInferredAndDeclaredTypesAreWritten(t *testing.T) {
 		"2,,false,10001,,,,,\n" +
 		"3,2.25,,,2024-03-01,2024-03-01 23:59:59,2024-03-01T00:00:00Z,8,3\n"
 	flags, folder := []string{"type=small=int32", "type=list=int32[]"}, t.TempDir()
-	rows, c := convert(t, []byte(text), append(flags, "to=jsonl")...), checker{folder: folder}
+	c := checker{folder: folder}
 	for to, item := range map[string]string{"parquet": "element", "arrow": "item"} {
 		file := convert(t, []byte(text), append(flags, "to="+to)...)
 		want := "n int64, x double, ok bool, zip string, day date32[day], wall timestamp[ms], instant timestamp[us, tz=UTC], small int32, list list<" + item + ": int32>\n"
 		if got := python(t, "describe", writeFile(t, folder, "typed", file)); got != want {
 			t.Errorf("%s:\n got %swant %s", to, got, want)
 		}
-		rows = convert(t, file, "to=jsonl")
+		rows := convert(t, file, "to=jsonl")
 		c.add(t, "ours."+to, file, rows)
 	}
 	c.check(t)
