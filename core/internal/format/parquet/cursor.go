@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/parquet-go/parquet-go/encoding/rle"
 	spec "github.com/parquet-go/parquet-go/format"
 
 	"rowmill/core/internal/format/columnar"
@@ -123,16 +122,10 @@ func (h *hybrid) cut(data *[]byte, most int32, encoding spec.Encoding, entries i
 		for bit := range entries * width {
 			unpacked[bit/width] = unpacked[bit/width]<<1 | int32((*data)[bit/8]>>(7-bit%8)&1)
 		}
-		levels, *data, ok = slices.Grow(encodeHybrid(nil, unpacked, width), padding), (*data)[size:], true
+		levels, *data, ok = slices.Grow(appendHybrid(nil, unpacked, width), padding), (*data)[size:], true
 	}
 	h.reset(levels, width)
 	return ok
-}
-
-// encodeHybrid returns the values as runs and packed bits, in the memory of buffer.
-func encodeHybrid(buffer []byte, values []int32, width int) []byte {
-	buffer, _ = (&rle.Encoding{BitWidth: width}).EncodeInt32(buffer, values) // fails only for a wrong width
-	return buffer
 }
 
 // clear forgets what was read.

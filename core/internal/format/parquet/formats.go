@@ -5,8 +5,9 @@
 // What would make a task too large it decodes itself, and passes on as plain
 // pages: long pages, those of large dictionaries, and those of lists.
 //
-// The metadata's types and their Thrift coding are parquet-go's. Its decoders of
-// values are not used, since they allocate whatever a page claims to hold.
+// The metadata's types and their Thrift coding are parquet-go's. Its encodings of
+// values are not used: they allocate whatever a page claims to hold, and their
+// SIMD kernels do not compile with this version of Go.
 package parquet
 
 import (

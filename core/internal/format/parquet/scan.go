@@ -1,7 +1,6 @@
 package parquet
 
 import (
-	"encoding/binary"
 	"io"
 
 	spec "github.com/parquet-go/parquet-go/format"
@@ -22,7 +21,7 @@ type scan struct {
 
 	passed, groupBytes int64 // stored in earlier groups, and in this one
 	scratch            scratch
-	stored, levels     []byte
+	stored             []byte
 }
 
 func newScan(file *columnar.Window, groups []rowGroup, columns []column) *scan {
@@ -190,26 +189,12 @@ func (s *scan) appendDecoded(dst []byte, r *chunkReader, rows int) ([]byte, erro
 	made := page{kind: spec.DataPageV2, entries: int32(c.entries)}
 	dst = columnar.PackSlice(columnar.PackSlice(dst, []page(nil)), []page{made})
 	body := len(dst)
-	dst = appendLevels(dst, &s.levels, c.repetitions, c.entries, c.values.Repeats)
+	dst = appendLevels(dst, c.repetitions, c.entries, c.values.Repeats)
 	made.repeatBytes = int32(len(dst) - body)
-	dst = appendLevels(dst, &s.levels, c.definitions, c.entries, c.values.Defined)
+	dst = appendLevels(dst, c.definitions, c.entries, c.values.Defined)
 	made.defineBytes = int32(len(dst)-body) - made.repeatBytes
 	dst = c.values.appendPlain(dst, &c.read)
 	made.storedSize = int32(len(dst) - body)
 	columnar.Repack(dst[:body], made)
 	return columnar.PackInt(dst, 0), nil
-}
-
-// appendLevels appends the levels of so many entries, which are all the most if none are given.
-func appendLevels(dst []byte, buffer *[]byte, levels []int32, entries int, most int32) []byte {
-	width := levelWidth(most)
-	switch {
-	case most == 0:
-		return dst
-	case len(levels) == 0:
-		dst = binary.AppendUvarint(dst, uint64(entries)<<1)
-		return binary.LittleEndian.AppendUint32(dst, uint32(most))[:len(dst)+(width+7)/8]
-	}
-	*buffer = encodeHybrid(*buffer, levels, width)
-	return append(dst, *buffer...)
 }

@@ -37,7 +37,7 @@ type chunkWriter struct {
 	repetitions []int32
 	definitions []int32
 
-	body, encoded, compressed []byte
+	body, compressed []byte
 }
 
 func newChunkWriter() (columnar.ColumnWriter, error) {
@@ -175,8 +175,7 @@ func (w *chunkWriter) appendDataPage(dst []byte, s *columnar.Strand, ids []int32
 			used |= id
 		}
 		width := levelWidth(used | 1)
-		w.encoded = encodeHybrid(w.encoded, ids[:count], width)
-		w.body, ids, header.Encoding = append(append(w.body, byte(width)), w.encoded...), ids[count:], spec.RLEDictionary
+		w.body, ids, header.Encoding = appendHybrid(append(w.body, byte(width)), ids[:count], width), ids[count:], spec.RLEDictionary
 	} else {
 		taken := s.Take(count)
 		if w.body, err = w.appendValues(w.body, &taken); err != nil {
@@ -195,7 +194,7 @@ func (w *chunkWriter) addLevels(levels []int32, from, to int, most int32) {
 		levels = levels[from:to]
 	}
 	start := len(w.body)
-	w.body = appendLevels(append(w.body, 0, 0, 0, 0), &w.encoded, levels, to-from, most)
+	w.body = appendLevels(append(w.body, 0, 0, 0, 0), levels, to-from, most)
 	binary.LittleEndian.PutUint32(w.body[start:], uint32(len(w.body)-start-4))
 }
 
