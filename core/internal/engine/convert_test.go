@@ -193,7 +193,7 @@ func TestConvert(t *testing.T) {
 		},
 		{"gzip", []string{"to=jsonl"}, []string{"a.csv.gz", gzipped("id,n\na,1\nb,2.5\n")}, "== a.jsonl\n{\"id\":\"a\",\"n\":1.0}\n{\"id\":\"b\",\"n\":2.5}\n"},
 		{"gzip cut short", nil, []string{"a.csv.gz", gzipped("id,n\na,1\nb,2.5\n")[:30]}, "error: a.csv.gz: the gzip file is damaged or cut short (unexpected EOF)"},
-		{"JSON keys are sorted", nil, []string{"a.json", `[{"b":1,"a":{"x":"1"}},{"c":[1, 2]}]`}, "== a.csv\na.x,b,c\n1,1,\n,,\"[1,2]\"\n"},
+		{"JSON keys keep their order", nil, []string{"a.json", `[{"b":1,"a":{"x":"1"}},{"c":[1, 2]}]`}, "== a.csv\nb,a.x,c\n1,1,\n,,\"[1,2]\"\n"},
 		{"JSON keeps its kinds", []string{"to=jsonl"}, []string{"a.json", `[{"a":"1","b":1.50,"c":null}]`}, "== a.jsonl\n{\"a\":\"1\",\"b\":1.50,\"c\":null}\n"},
 		{"inputs merge by name", nil, []string{"a.csv", "id,x\n1,a\n", "b.tsv", "y\tID\nb\t2\n"}, "== a.csv\nid,x,y\n1,a,\n2,,b\n"},
 		{
