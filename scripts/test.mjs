@@ -44,7 +44,9 @@ const steps = {
   },
 
   async node() {
-    (await import("./chromium.mjs")).chromiumPath();
+    const { chromiumPath, firefoxPath } = await import("./chromium.mjs");
+    chromiumPath();
+    firefoxPath();
     run(process.execPath, ["scripts/oracles/setup.mjs"]);
     run("go", ["run", "./scripts/build"]);
     const tests = ["wasm", "web"].flatMap((folder) =>

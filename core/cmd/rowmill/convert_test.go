@@ -195,7 +195,7 @@ func TestSeveralInputs(t *testing.T) {
 				"a.csv: 2 rows written to out/a.csv\n1 of 3 files converted: 2 rows written, 0 rejected\n"},
 		{name: "headers of their own", line: "rowmill convert -q x.json y.json -o .", changes: files{"x.csv": "b\n1\n", "y.csv": "a\n2\n"}},
 		{name: "one header, with a pipe", line: "cat y.json | rowmill convert -q x.json - --one-header -o .", changes: files{"x.csv": "b,a\n1,\n", "stdin.csv": "b,a\n,2\n"}},
-		{name: "Monad's automatic header", line: "rowmill convert -q x.json y.json --config monad.json -o .", changes: files{"x.csv": "b,a\n1,\n", "y.csv": "b,a\n,2\n"}},
+		{name: "Monad's automatic header", line: "rowmill convert -q x.json y.json --config monad.json -o .", changes: files{"x.csv": "a,b\n,1\n", "y.csv": "a,b\n2,\n"}},
 		{name: "unless declined", line: "rowmill convert -q x.json y.json --config monad.json --one-header=false -o .", changes: files{"x.csv": "b\n1\n", "y.csv": "a\n2\n"}},
 		{name: "one schema", line: "rowmill convert -q whole.csv part.csv --to tsfile -o .", changes: files{
 			"whole.tsfile": "TsFile of time,site,level\n1,north,1.0\n1,south,2.0\n", "part.tsfile": "TsFile of time,site,level\n3,north,2.5\n"}},
