@@ -26,13 +26,13 @@ type reshaped struct {
 	pivot *pivoted
 }
 
-// reshapeInputs prepares the planner's inputs for their stages. If the Recipe has
+// reshapeInputs prepares the planner's inputs for their stages. If their shape has
 // a pivot, it runs that, once, and its result becomes the only input.
 func (p *planner) reshapeInputs() error {
 	for _, in := range p.inputs {
 		in.prepareShape(p.Recipe.Shape)
 	}
-	if !p.Recipe.Shape.Pivots() || p.gathers() || p.inputs[0].shaping.pivot != nil {
+	if !p.inputs[0].shaping.shape.Pivots() || p.gathers() || p.inputs[0].shaping.pivot != nil {
 		return nil
 	}
 	return p.pivot()

@@ -8,6 +8,8 @@ import (
 	"rowmill/core/internal/table"
 )
 
+var linesExtensions = []string{".jsonl", ".ndjson"}
+
 // Formats are JSON, which reads JSON Lines too, and JSON Lines.
 var Formats = []*format.Format{
 	{
@@ -15,7 +17,7 @@ var Formats = []*format.Format{
 		Read:  &format.Reading{Kinds: true, Keyed: true, Whole: true, Recognise: recognise, OpenText: open, NewReader: newReaderFor},
 		Write: writing(false),
 	},
-	{Name: "jsonl", Label: "JSON Lines", Extensions: []string{".jsonl", ".ndjson"}, MediaType: "application/jsonl", Write: writing(true)},
+	{Name: "jsonl", Label: "JSON Lines", Extensions: linesExtensions, MediaType: "application/jsonl", Write: writing(true)},
 }
 
 func recognise(head []byte, whole bool) (bool, error) {
@@ -28,27 +30,13 @@ func recognise(head []byte, whole bool) (bool, error) {
 	return false, nil
 }
 
-func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
-	shape, guesses, err := Inspect(head, whole, o.Input.RecordsKey)
-	if err != nil {
-		return nil, err
-	}
-	rejects := o.Input
-	rejects.RecordsKey = wholeObject
-	layout, err := json.Marshal(shape)
-	return &format.Table{
-		Settings: o.Input, Guesses: guesses, Layout: layout,
-		RejectsSettings: &rejects, HeaderStart: shape.Start, Start: shape.Start, RejectsExtension: ".jsonl",
-	}, err
-}
-
 func newReaderFor(setup format.Setup) (table.Reader, error) {
 	var shape Shape
 	if err := json.Unmarshal(setup.Layout, &shape); err != nil {
 		return nil, err
 	}
 	r := NewReader(shape, setup.Columns.Names(), !setup.Closed)
-	r.withText, r.places, r.later = setup.Whole, setup.Recipe.Input.Names, LaterOf(setup.Recipe.Shape, 0)
+	r.withText, r.places, r.later = setup.Whole, table.UniqueNames(setup.Recipe.Input.Names), LaterOf(setup.Recipe.Shape, 0)
 	if explode := setup.Recipe.Shape.Explode; len(explode) > 0 && isTop(explode[0]) {
 		r.whole = []byte(explode[0])
 	}
