@@ -16,6 +16,8 @@ type Shape struct {
 	LeaveOut  []string `json:"leaveOut,omitzero" flag:"leave-out" takes:"A,B" adds:"true" help:"Keys to leave out, with all that is under them"`
 	Unpivot   []string `json:"unpivot,omitzero" flag:"unpivot" takes:"A,B" adds:"true" help:"Make rows of name and value in place of these columns"`
 	Pivot     string   `json:"pivot,omitzero" flag:"pivot" takes:"NAMES=VALUES" help:"Make a column for each value of the column NAMES, filled from VALUES; the other columns identify the row"`
+	// Join is not used together with a Pivot.
+	Join []string `json:"join,omitzero" flag:"join-rows" takes:"A,B" help:"Make one row of all that agree in these columns; of two values for a cell the later stays"`
 }
 
 // IsSet reports whether any stage is asked for.
@@ -26,6 +28,9 @@ const NoPivot = "none"
 
 // Pivots reports whether a pivot is asked for.
 func (s Shape) Pivots() bool { return s.Pivot != "" && s.Pivot != NoPivot }
+
+// Gathers reports whether all rows must be seen before one comes out.
+func (s Shape) Gathers() bool { return s.Pivots() || len(s.Join) > 0 }
 
 // PivotColumns returns the two columns that Pivot names.
 func (s Shape) PivotColumns() (names, values string, err error) {

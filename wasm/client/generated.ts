@@ -424,6 +424,8 @@ export interface Shape {
   unpivot?: string[];
   /** Make a column for each value of the column NAMES, filled from VALUES; the other columns identify the row */
   pivot?: string;
+  /** Make one row of all that agree in these columns; of two values for a cell the later stays */
+  join?: string[];
 }
 
 export interface Skipped {

@@ -52,6 +52,7 @@ func (p *planner) pivot() error {
 	first := p.inputs[0]
 	first.closers = append(first.closers, v)
 	for _, in := range p.inputs {
+		in.shaping.shape.Pivot, in.shaping.shape.Join = first.shaping.shape.Pivot, first.shaping.shape.Join
 		in.shaping.drops = p.dropsBeforePivot()
 		in.stream = nil // it must not be forgotten: a duplicate's record is read again
 	}
@@ -118,8 +119,8 @@ func (v *pivoted) input(p *planner) *input {
 	in.rejectsHead = format.AppendRecord(nil, in.columns.Names())
 	v.shaping = block.Shaping{PivotOf: first.settings.Format, Paths: map[string][]string{}}
 	for i, field := range in.columns {
-		in.shaping.untyped[field.Name] = i >= v.wide.IDs && field.Form == table.Free || first.shaping.untyped[field.Name]
-		if path := first.plan.Shaping.Paths[field.Name]; path != nil && i < v.wide.IDs {
+		in.shaping.untyped[field.Name] = i >= v.wide.IDs && in.shaping.shape.Pivots() && field.Form == table.Free || first.shaping.untyped[field.Name]
+		if path := first.plan.Shaping.Paths[field.Name]; path != nil && (i < v.wide.IDs || !in.shaping.shape.Pivots()) {
 			v.shaping.Paths[field.Name] = path
 		}
 	}

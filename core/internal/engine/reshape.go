@@ -32,7 +32,7 @@ func (p *planner) reshapeInputs() error {
 	for _, in := range p.inputs {
 		in.prepareShape(p.Recipe.Shape)
 	}
-	if !p.inputs[0].shaping.shape.Pivots() || p.gathers() || p.inputs[0].shaping.pivot != nil {
+	if !p.inputs[0].shaping.shape.Gathers() || p.gathers() || p.inputs[0].shaping.pivot != nil {
 		return nil
 	}
 	return p.pivot()

@@ -29,10 +29,13 @@ func newEncoder(target format.Target) (format.Encoder, error) {
 }
 
 func (e *encoder) Add(_ *format.Fragment, b *table.Batch) {
-	names, values := []*table.Column{e.nameColumn(b)}, e.asText(b, e.values)
 	e.keyColumns(b)
+	if e.isJoin {
+		e.addJoined(b)
+		return
+	}
+	names, values := []*table.Column{e.nameColumn(b)}, e.asText(b, e.values)
 	spans, marked := names[0].Spans, len(b.Columns[e.values].Null)+len(values.Literal) > 0
-	records, filed := e.run.Records, e.run.Filed
 	for row := range b.Rows {
 		if b.IsDropped(row) {
 			continue
@@ -42,21 +45,48 @@ func (e *encoder) Add(_ *format.Fragment, b *table.Batch) {
 			continue
 		}
 		e.key = spill.Key(e.key, names, row)
-		head := uint64(e.seen.Number(e.key))
+		head := e.seen.Number(e.key)
 		if marked {
-			head |= uint64(marksOf(&b.Columns[e.values], row)) << 24
+			head |= uint32(marksOf(&b.Columns[e.values], row)) << 24
 		}
-		value := values.Spans[row]
-		at, size := len(records), spill.HeadBytes+int(value.End-value.Start)
-		records = slices.Grow(records, size+8)
-		record := records[at : at+size+8]
-		binary.LittleEndian.PutUint64(record, head|uint64(size)<<32)
-		binary.LittleEndian.PutUint32(record[spill.RowAt:], uint32(b.First+row))
-		copyShort(record[spill.HeadBytes:], values.Data[value.Start:], size-spill.HeadBytes)
 		e.key = spill.Key(e.key, e.keyed, row)
-		records, filed = records[:at+size], append(filed, spill.Filed{Key: e.run.Keys.Number(e.key), Size: uint32(size)})
+		e.file(e.run.Keys.Number(e.key), head, b.First+row, values.Data, values.Spans[row])
 	}
-	e.run.Records, e.run.Filed = records, filed
+}
+
+func (e *encoder) addJoined(b *table.Batch) {
+	values := make([]*table.Column, len(e.joined))
+	for i, column := range e.joined {
+		values[i] = e.asText(b, column)
+	}
+	for row := range b.Rows {
+		if b.IsDropped(row) {
+			continue
+		}
+		e.key = spill.Key(e.key, e.keyed, row)
+		key, before := e.run.Keys.Number(e.key), len(e.run.Filed)
+		for i, column := range e.joined {
+			if c := &b.Columns[column]; c.HasValue(row) {
+				e.file(key, uint32(i)|uint32(marksOf(c, row))<<24, b.First+row, values[i].Data, values[i].Spans[row])
+			}
+		}
+		if len(e.run.Filed) == before {
+			e.file(key, uint32(len(e.joined)), b.First+row, nil, table.Span{})
+		}
+	}
+}
+
+// file adds a long record, whose head is its name's number and its marks.
+func (e *encoder) file(key, head uint32, row int, data []byte, value table.Span) {
+	at, size := len(e.run.Records), spill.HeadBytes+int(value.End-value.Start)
+	if cap(e.run.Records) < at+size+8 {
+		e.run.Records = slices.Grow(e.run.Records, size+8)
+	}
+	record := e.run.Records[at : at+size+8]
+	binary.LittleEndian.PutUint64(record, uint64(head)|uint64(size)<<32)
+	binary.LittleEndian.PutUint32(record[spill.RowAt:], uint32(row))
+	copyShort(record[spill.HeadBytes:], data[value.Start:], size-spill.HeadBytes)
+	e.run.Records, e.run.Filed = e.run.Records[:at+size], append(e.run.Filed, spill.Filed{Key: key, Size: uint32(size)})
 }
 
 // copyShort copies n bytes, and may copy a word in all if they are fewer.

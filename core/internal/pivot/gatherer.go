@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"fmt"
 	"slices"
 
 	"rowmill/core/internal/format"
@@ -27,6 +28,7 @@ type Gatherer struct {
 	held              []byte
 	idsEnd            int
 	wideRows, written int64
+	replaced          int64 // values, in a join
 	result            *Wide
 }
 
@@ -82,10 +84,13 @@ func (g *Gatherer) Finish() error {
 	g.wide = g.long.Then(g.end)
 	err := g.long.Finish(g.site.Context, spill.Options{
 		FormOf: func([]byte) spill.Form { return longForm }, KeepLast: g.keepLast,
-		Pool: g.site.Pool, Commit: g.commit, Duplicate: g.site.Duplicate,
+		Pool: g.site.Pool, Commit: g.commit, Duplicate: g.duplicate,
 	})
 	if err = cmp.Or(err, g.release(), g.long.Close()); err != nil {
 		return err
+	}
+	if g.isJoin && g.wideRows < g.rows {
+		g.site.Note(table.Guess{Setting: "join-rows", Text: fmt.Sprintf("%d rows are joined into %d. Values that gave way to another for the same cell: %d.", g.rows, g.wideRows, g.replaced)})
 	}
 	w := &Wide{Schema: g.wideSchema(), IDs: len(g.ids), Rows: g.wideRows, spool: g.site.Scratch.NewSpool()}
 	g.result = w
@@ -105,7 +110,7 @@ func (g *Gatherer) commit(frames []byte) error {
 		frames = rest
 		switch idsEnd := int(number); {
 		case number == spill.DuplicateFrame:
-			g.site.Duplicate(spill.Duplicate(body))
+			g.duplicate(spill.Duplicate(body))
 		case len(g.held) > 0 && bytes.Equal(g.held[spill.HeadBytes:g.idsEnd], body[spill.HeadBytes:idsEnd]):
 			g.held = append(g.held, body[idsEnd:]...)
 			binary.LittleEndian.PutUint64(g.held, uint64(min(wideForm.Order(g.held), wideForm.Order(body))))
@@ -121,6 +126,15 @@ func (g *Gatherer) commit(frames []byte) error {
 	return nil
 }
 
+// duplicate deals with a value that lost its cell. In a pivot that was all of its row.
+func (g *Gatherer) duplicate(dropped, kept, number int64) {
+	if !g.isJoin {
+		g.site.Duplicate(dropped, kept, number)
+	} else if !g.isPlaceholder(number) {
+		g.replaced++
+	}
+}
+
 // release passes on the record that is held.
 func (g *Gatherer) release() error {
 	record := g.held
@@ -133,8 +147,11 @@ func (g *Gatherer) release() error {
 
 func (g *Gatherer) wideSchema() table.Schema {
 	var schema table.Schema
-	for _, id := range g.ids {
-		schema = append(schema, g.schema[id])
+	for _, column := range slices.Concat(g.ids, g.joined) {
+		schema = append(schema, g.schema[column])
+	}
+	if g.isJoin {
+		return schema
 	}
 	schema = append(schema, slices.Repeat(g.schema[g.values:g.values+1], len(g.labels))...)
 	for i, name := range table.UniqueNames(append(schema[:len(g.ids)].Names(), g.labels...)) {

@@ -51,6 +51,9 @@ func (j *joiner) Run(dst, task []byte) ([]byte, error) {
 		dst = j.appendIDs(append(dst, 0, 0, 0, 0), j.task.Key(group))
 		binary.LittleEndian.PutUint32(dst[frame:], uint32(len(dst)-start))
 		for _, p := range j.task.Points {
+			if j.isPlaceholder(p.Order) {
+				continue
+			}
 			record := task[p.At:]
 			dst = appendCell(dst, len(j.ids)+int(p.Order), record[3], record[spill.HeadBytes:], longForm.Size(record)-spill.HeadBytes)
 		}

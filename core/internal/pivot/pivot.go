@@ -1,5 +1,7 @@
 // Package pivot turns a long table, whose rows may come in any order, into a wide one.
 //
+// A join of rows is the same, with each row giving several values, under their own names.
+//
 // It is written as a format is. Its Writing files each row's value under the row's
 // other cells, on the spilling sort, and its Gatherer then joins those of each key
 // and orders them by first appearance. Its Reading decodes the wide Table.
@@ -13,6 +15,7 @@ import (
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/spill"
 	"rowmill/core/internal/table"
+	"rowmill/core/recipe"
 )
 
 // A long record has the number of its name in 3 bytes, its marks in 1, its size
@@ -46,41 +49,81 @@ type layout struct {
 	schema        table.Schema
 	names, values int
 	// ids identify a row. The dropped ones among them do not, and are null.
-	ids      []int
+	ids []int
+	// joined, in a join, lists the other columns. A row with no value in any has
+	// one under the number after the last, so that it is not lost.
+	joined   []int
+	isJoin   bool
 	dropped  []bool
 	keepLast bool
 }
 
 func newLayout(target format.Target) (*layout, error) {
-	names, values, err := target.Recipe.Shape.PivotColumns()
-	if err != nil {
-		return nil, err
+	r := target.Recipe
+	l := &layout{schema: slices.Clone(target.Schema), dropped: make([]bool, len(target.Schema)), isJoin: len(r.Shape.Join) > 0}
+	for i, name := range table.UniqueNames(l.schema.Names()) {
+		l.schema[i].Name = name
 	}
-	l := &layout{schema: slices.Clone(target.Schema), dropped: make([]bool, len(target.Schema)), keepLast: target.Recipe.TsFile.Duplicates == "last"}
-	unique := table.UniqueNames(l.schema.Names())
-	index := table.NewNameIndex(unique)
+	index := table.NewNameIndex(l.schema.Names())
+	if l.isJoin {
+		return l, l.placeJoin(r, index)
+	}
+	return l, l.placePivot(r, index)
+}
+
+func (l *layout) placePivot(r *recipe.Recipe, index *table.NameIndex) error {
+	names, values, err := r.Shape.PivotColumns()
+	if err != nil {
+		return err
+	}
 	if l.names, err = index.Need("pivot", names); err != nil {
-		return nil, err
+		return err
 	}
 	if l.values, err = index.Need("pivot", values); err != nil {
-		return nil, err
+		return err
 	}
 	if l.names == l.values {
-		return nil, &table.Problem{Kind: table.BadSetting, Setting: "pivot", Field: unique[l.names], Message: "one column cannot give both the names and the values"}
+		return &table.Problem{Kind: table.BadSetting, Setting: "pivot", Field: l.schema[l.names].Name, Message: "one column cannot give both the names and the values"}
 	}
-	for _, name := range target.Recipe.Drop {
+	for _, name := range r.Drop {
 		if i := index.Find(name); i >= 0 {
 			l.dropped[i] = true
 		}
 	}
-	for i, name := range unique {
-		l.schema[i].Name = name
+	for i := range l.schema {
 		if i != l.names && i != l.values {
 			l.ids = append(l.ids, i)
 		}
 	}
-	return l, nil
+	l.keepLast = r.TsFile.Duplicates == "last"
+	return nil
 }
+
+func (l *layout) placeJoin(r *recipe.Recipe, index *table.NameIndex) error {
+	if r.Shape.Pivots() {
+		return &table.Problem{Kind: table.BadSetting, Setting: "join-rows", Message: "rows cannot be both joined and pivoted"}
+	}
+	isID := make([]bool, len(l.schema))
+	for _, name := range r.Shape.Join {
+		i, err := index.Need("join-rows", name)
+		if err != nil {
+			return err
+		}
+		isID[i] = true
+	}
+	for i := range l.schema {
+		if isID[i] {
+			l.ids = append(l.ids, i)
+		} else {
+			l.joined = append(l.joined, i)
+		}
+	}
+	l.keepLast = r.TsFile.Duplicates != "first"
+	return nil
+}
+
+// isPlaceholder reports whether a value's number only stands for a row that has none.
+func (l *layout) isPlaceholder(number int64) bool { return l.isJoin && int(number) == len(l.joined) }
 
 // Writing is the half of a pivot that any core runs. Its Sink is a Gatherer.
 var Writing = &format.Writing{

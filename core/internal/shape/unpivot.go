@@ -87,11 +87,6 @@ func (u *unpivot) Run(b *table.Batch) {
 	b.Reshape(out, u.from)
 }
 
-// hasValue reports whether a cell is neither null nor, in a grid, empty.
-func hasValue(c *table.Column, row int) bool {
-	return !c.IsNull(row) && (c.Type != table.Text || c.Spans[row].Start != c.Spans[row].End || len(c.Literal) != 0)
-}
-
 func (u *unpivot) listCells(b *table.Batch) {
 	size := b.Rows * len(u.melted)
 	from, which := slices.Grow(u.from[:0], size)[:size], slices.Grow(u.which[:0], size)[:size]
@@ -103,7 +98,7 @@ func (u *unpivot) listCells(b *table.Batch) {
 		first := n
 		for i, column := range u.melted {
 			from[n], which[n] = int32(row), int32(i)
-			if c := &b.Columns[column]; hasValue(c, row) && u.fits(b, c, row) {
+			if c := &b.Columns[column]; c.HasValue(row) && u.fits(b, c, row) {
 				n++
 			}
 		}

@@ -49,3 +49,8 @@ func Nulls(dst *Column, field Field, rows int) Column {
 	}
 	return *dst
 }
+
+// HasValue reports whether a cell is neither null nor, in a text without JSON's kinds, empty.
+func (c *Column) HasValue(row int) bool {
+	return !c.IsNull(row) && (c.Type != Text || c.Spans[row].Start != c.Spans[row].End || len(c.Literal) != 0)
+}

@@ -86,7 +86,7 @@ func hasNumbers(n, time *node) bool {
 }
 
 func tuplesOf(list, tuple *node) *series {
-	s := &series{list: list, tuples: true, names: namesBeside(list, slices.Max(tuple.lengths))}
+	s := &series{list: list, tuples: true, names: namesBeside(list, tuple.lengths[0])}
 	s.place = slices.IndexFunc(tuple.places, func(p *node) bool { return p.isTime("time") })
 	if s.place >= 0 {
 		s.time = tuple.places[s.place]
@@ -195,6 +195,9 @@ func likeliest(all []*series, root *node, records bool) []*series {
 	all = slices.DeleteFunc(all, func(s *series) bool { return lost[s] })
 	if len(all) > 0 && all[0].list == root && !root.isList() {
 		return nil
+	}
+	if len(all) > 1 && sharedObject(all) != nil {
+		return all
 	}
 	for _, better := range []func(*series) bool{
 		func(s *series) bool { return s.time != nil || s.list.timed },
