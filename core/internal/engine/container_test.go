@@ -25,6 +25,15 @@ func zipOf(files ...string) string {
 	return packed.String()
 }
 
+// claiming makes a zip whose one member says that it has a size.
+func claiming(size uint64) string {
+	var packed bytes.Buffer
+	w := zip.NewWriter(&packed)
+	_, _ = w.CreateRaw(&zip.FileHeader{Name: "a.csv", Method: zip.Deflate, UncompressedSize64: size})
+	w.Close()
+	return packed.String()
+}
+
 func zstdOf(text string) string {
 	var packed bytes.Buffer
 	w := container.Compressor(".zst")(&packed)
@@ -57,6 +66,8 @@ func TestContainers(t *testing.T) {
 		{name: "no table", file: "d.zip", content: zipOf("plot.png", picture), want: "error: d.zip: the zip file holds no table; give a zip of tables, or one table"},
 		{name: "a table that is not read", file: "d.zip", content: zipOf("one.csv", first, "two.csv", picture), want: "error: d.zip/two.csv: the file is a PNG image"},
 		{name: "a zip in a zip", file: "d.zip", content: zipOf("e.zip", folder), want: "error: d.zip/e.zip: a zip file inside another is not opened"},
+		{name: "a workbook cut short", file: "d.xlsx", content: workbook[:len(workbook)-30], want: "error: d.xlsx: the Excel workbook is damaged or cut short"},
+		{name: "a stated size past the limit", file: "d.zip.gz", content: gzipped(claiming(1 << 40)), want: "error: d.zip.gz: the file inflates past the limit"},
 		{name: "cut short", file: "d.zip", content: folder[:len(folder)-30], want: "error: d.zip: the zip file is damaged or cut short"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {

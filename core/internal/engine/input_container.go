@@ -4,18 +4,26 @@ import (
 	"io"
 
 	"rowmill/core/internal/container"
+	"rowmill/core/internal/format"
 	"rowmill/core/internal/storage"
 )
 
 // openContainer opens an Input, after unpacking it if it is compressed or an archive.
 func (j *job) openContainer(in *input) error {
-	allowance := &container.Allowance{Packed: func() int64 { return max(in.size, in.progress(0)) }}
+	size := in.size
+	allowance := &container.Allowance{Packed: func() int64 { return max(size, in.progress(0)) }}
 	head, final, err := j.unpackedHead(in, allowance)
 	if err != nil {
 		return err
 	}
 	if container.IsZip(head) {
-		archive, err := j.readArchive(in)
+		file, err := j.asFile(in, in)
+		if err != nil {
+			return err
+		}
+		packed := in.progress(file.Size) // all of it has been read
+		allowance.Packed = func() int64 { return packed }
+		archive, err := in.readArchive(file, allowance)
 		if err != nil {
 			return err
 		}
@@ -53,14 +61,23 @@ func (j *job) unpackedHead(in *input, allowance *container.Allowance) (head []by
 	return in.source.Read(head[:0], 0, headBytes)
 }
 
-// readArchive reads a zip's directory, and leaves the input as a file.
-func (j *job) readArchive(in *input) (container.Archive, error) {
-	file, err := j.asFile(in, in)
-	if err != nil {
-		return nil, err
-	}
+// readArchive reads a zip's directory, and leaves the input as that file. A
+// document is charged whole, since its format knows nothing of what it lies in.
+func (in *input) readArchive(file format.File, allowance *container.Allowance) (container.Archive, error) {
 	in.direct, in.packed = &storage.Random{At: file.At, Size: file.Size}, &counter{}
-	return container.OpenZip(followed{file.At, in.packed}, file.Size, "zip file")
+	archive, err := container.OpenZip(followed{file.At, in.packed}, file.Size, zipKind(in.name))
+	if err == nil && archive.IsDocument() {
+		err = archive.Spend(allowance)
+	}
+	return archive, err
+}
+
+// zipKind is what a message calls a zip whose directory cannot be read.
+func zipKind(name string) string {
+	if promised := binaryByExtension(name); promised != nil {
+		return promised.Label
+	}
+	return "zip file"
 }
 
 // counter knows how far into a packed input reading has come.

@@ -123,7 +123,11 @@ func (f *folder) openMember(in *input) error {
 		return err
 	}
 	if container.IsZip(head) {
-		archive, err := f.readArchive(in)
+		file, err := f.asFile(in, in)
+		if err != nil {
+			return err
+		}
+		archive, err := in.readArchive(file, f.allowance)
 		if err != nil {
 			return err
 		}

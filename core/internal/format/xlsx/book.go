@@ -174,7 +174,9 @@ func (b *book) readSheets(main *container.Member, relations map[string]relation)
 		case c.closes("workbook"):
 			isBook = true
 		case c.opens("workbookPr") && c.attribute("date1904") != nil:
-			b.styles.Is1904 = c.text("date1904") == "1" || c.text("date1904") == "true"
+			b.styles.Is1904 = c.isOn("date1904")
+		case c.opens("calcPr"):
+			b.styles.Stale = c.isOn("fullCalcOnLoad")
 		case c.opens("sheet"):
 			r, known := relations[c.text("id")]
 			s := sheet{name: strings.ToValidUTF8(c.text("name"), "?"), hidden: cmp.Or(c.text("state"), "visible") != "visible", part: b.part(r.target)}

@@ -170,10 +170,9 @@ func (d *decoder) fill(b *table.Batch) {
 			}
 			if c.uncalculated {
 				b.Tallies.Add(uncalculated(d.Sheet, c), 1)
-				continue
 			}
 			column := &columns[slots[c.column]-1]
-			column.Spans[at], column.Literal[at], column.Null[at] = c.Span, c.literal, false
+			column.Spans[at], column.Literal[at], column.Null[at] = c.Span, c.literal, c.Start == c.End
 		}
 	}
 	b.Columns = append(b.Columns[:0], columns...)
@@ -203,6 +202,10 @@ func (d *decoder) emptyColumns(width, rows int) {
 }
 
 func uncalculated(sheet string, c cell) table.Guess {
-	return table.Guess{Text: fmt.Sprintf("Formulas in column %s of sheet %q that have no stored result, and so give empty cells: %s. A spreadsheet program stores the results when it saves the workbook.",
-		appendColumnName(nil, int(c.column)), sheet, table.Count)}
+	what := "have no stored result, and so give empty cells"
+	if c.Start < c.End {
+		what = "store 0, and seem never to have been calculated"
+	}
+	return table.Guess{Text: fmt.Sprintf("Formulas in column %s of sheet %q that %s: %s. A spreadsheet program stores the results when it saves the workbook.",
+		appendColumnName(nil, int(c.column)), sheet, what, table.Count)}
 }

@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"bytes"
 	"slices"
 
 	"rowmill/core/internal/regions"
@@ -88,7 +89,8 @@ func (g *grid) stringsOf(row gridRow, e extent) []string {
 func (g *grid) shape(rows []gridRow, e extent) []*regions.Row {
 	shaped := make([]*regions.Row, len(rows))
 	for i, row := range rows {
-		shaped[i] = regions.NewRow(nil, g.textsOf(row, e))
+		cells := g.textsOf(row, e)
+		shaped[i] = regions.NewRow(bytes.TrimRight(bytes.Join(cells, []byte{','}), ","), cells)
 		shaped[i].Line, shaped[i].AfterBlank = row.number-1, row.gap > 0
 	}
 	return shaped

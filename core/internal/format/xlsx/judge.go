@@ -67,7 +67,7 @@ func (d *decoder) judge(ended bool, tallies *table.Tallies) error {
 func (d *decoder) isRow(at int, ended bool) bool {
 	row := d.rows[at]
 	p := d.patternOf(row, d.Shaped)
-	if d.ordinary[p] && row.gap == 0 && !(ended && at+footerRows >= len(d.rows)) && !d.startsWithName(row) {
+	if d.ordinary[p] && row.gap == 0 && (!ended || at+footerRows < len(d.rows)) && !d.startsWithName(row) {
 		return true
 	}
 	is := d.Body.IsRow(d.shape(d.rows[at:at+1], d.Shaped)[0])

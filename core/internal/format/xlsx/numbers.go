@@ -66,7 +66,7 @@ func meaningOf(code string) (m meaning) {
 			code = code[min(len(code), 1):]
 		case '[':
 			inside, code, _ = strings.Cut(code, "]")
-			if inside != "" && strings.Contains("hms", inside[:1]) && strings.Trim(inside, inside[:1]) == "" {
+			if inside != "" && strings.ContainsAny(inside[:1], "hms") && strings.Trim(inside, inside[:1]) == "" {
 				m |= aDuration
 			}
 			continue

@@ -50,7 +50,7 @@ func (b *book) openTables(o format.Options) (tables []*format.Table, err error) 
 	if len(b.sheets) == 0 {
 		return nil, table.Errorf(table.BadData, "the workbook has no sheet of cells")
 	}
-	sheets, hidden := b.sheets, []string(nil)
+	sheets := b.sheets
 	if o.Input.Table != "" {
 		if sheets, err = b.named(o.Input.Table); err != nil {
 			return nil, err
@@ -61,17 +61,16 @@ func (b *book) openTables(o format.Options) (tables []*format.Table, err error) 
 		if err != nil {
 			return nil, inSheet(err, s.name)
 		}
-		if tables = append(tables, found...); s.hidden && len(found) > 0 {
-			hidden = append(hidden, strconv.Quote(s.name))
-		}
+		tables = append(tables, found...)
 	}
 	if len(tables) == 0 {
-		t, err := b.newTable(layout{Sheet: sheets[0].name, Styles: b.styles, FirstRow: 1, Columns: extent{Width: 1}}, sheets[0], o.Input)
-		return []*format.Table{t}, err
+		empty, err := b.newTable(layout{Sheet: sheets[0].name, Styles: b.styles, FirstRow: 1, Columns: extent{Width: 1}}, sheets[0], o.Input)
+		if err != nil {
+			return nil, err
+		}
+		tables = append(tables, empty)
 	}
-	if len(hidden) > 0 {
-		tables[0].Guesses = append(tables[0].Guesses, table.Guess{Setting: "from-table", Text: "Sheets that are hidden in the workbook, and converted as any other: " + strings.Join(hidden, ", ") + "."})
-	}
+	tables[0].Guesses = append(tables[0].Guesses, b.stateHidden(tables)...)
 	if tables[0].Name != tables[len(tables)-1].Name {
 		for _, t := range tables {
 			t.Settings.Table = t.Name // the other settings are right only for it
@@ -83,6 +82,26 @@ func (b *book) openTables(o format.Options) (tables []*format.Table, err error) 
 		}
 	}
 	return tables, nil
+}
+
+// stateHidden names the hidden sheets, and says which of them are among the tables.
+func (b *book) stateHidden(tables []*format.Table) []table.Guess {
+	converted := map[string]bool{}
+	for _, t := range tables {
+		converted[t.Name] = true
+	}
+	var hidden []string
+	for _, s := range b.sheets {
+		if s.hidden && converted[s.name] {
+			hidden = append(hidden, strconv.Quote(s.name)+" (converted)")
+		} else if s.hidden {
+			hidden = append(hidden, strconv.Quote(s.name)+" (gives no result)")
+		}
+	}
+	if hidden == nil {
+		return nil
+	}
+	return []table.Guess{{Setting: "from-table", Text: "The workbook has hidden sheets: " + strings.Join(hidden, ", ") + "."}}
 }
 
 func (b *book) named(name string) ([]sheet, error) {

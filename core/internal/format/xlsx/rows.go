@@ -13,6 +13,8 @@ type styles struct {
 	// Meanings has an entry for each cell format.
 	Meanings []meaning `json:",omitzero"`
 	Is1904   bool      `json:",omitzero"`
+	// Stale says that the writer asks for all formulas to be calculated anew.
+	Stale bool `json:",omitzero"`
 }
 
 // cell is a value of a row, as text.
@@ -20,7 +22,7 @@ type cell struct {
 	table.Span // in the rowReader's data
 	column     int32
 	literal    bool
-	// uncalculated marks a formula with no stored result, whose text is empty.
+	// uncalculated marks a formula with no stored result, or with the 0 that XlsxWriter puts in its place.
 	uncalculated bool
 }
 
@@ -205,8 +207,9 @@ func (r *rowReader) anyCell() error {
 			return r.addText(start)
 		case stored == asText && hasValue:
 			return r.addValue(value, stored, style)
-		case formula && len(trimSpace(value)) == 0:
-			err := r.add(start, false)
+		case formula && (len(trimSpace(value)) == 0 || r.styles.Stale && stored == asNumber && string(value) == "0"):
+			r.data = append(r.data, trimSpace(value)...)
+			err := r.add(start, len(r.data) > start)
 			if err == nil {
 				r.cells[len(r.cells)-1].uncalculated = true
 			}

@@ -70,10 +70,10 @@ func (c *cursor) content() []byte {
 func (c *cursor) attribute(want string) []byte {
 	list, name := c.attributes, 0
 	for i := 0; i < len(list); i++ {
-		switch b := list[i]; {
-		case b == ':':
+		switch list[i] {
+		case ':':
 			name = i + 1
-		case b == '"' || b == '\'':
+		case '"', '\'':
 			found := trimSpace(bytes.TrimSuffix(trimSpace(list[name:i]), []byte{'='}))
 			value, _, _ := bytes.Cut(list[i+1:], list[i:i+1])
 			if string(found) == want {
@@ -89,6 +89,11 @@ func (c *cursor) attribute(want string) []byte {
 // text returns the value of an attribute.
 func (c *cursor) text(attribute string) string {
 	return string(appendUnescaped(nil, c.attribute(attribute)))
+}
+
+func (c *cursor) isOn(attribute string) bool {
+	value := c.text(attribute)
+	return value == "1" || value == "true"
 }
 
 // appendRichText appends the string in the element just opened, without its

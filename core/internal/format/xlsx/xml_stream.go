@@ -128,7 +128,7 @@ func (l *list) next(dst []byte, size int) ([]byte, error) {
 		want := max(size-(len(dst)-start), 0)
 		dst = slices.Grow(dst, want)
 		n, err := io.ReadFull(l.part, dst[len(dst):][:want])
-		atEnd := err == io.EOF || err == io.ErrUnexpectedEOF //nolint:errorlint // a Problem may wrap either
+		atEnd := err == io.EOF || err == io.ErrUnexpectedEOF // not errors.Is: a Problem may wrap either
 		if err != nil && !atEnd {
 			return nil, err
 		}
