@@ -33,7 +33,7 @@ type deflater struct {
 }
 
 func newDeflater(format.Target) (format.Runner, error) {
-	compressor, err := flate.NewWriter(nil, 2)
+	compressor, err := flate.NewWriter(nil, flate.BestSpeed)
 	return &deflater{compressor: compressor}, err
 }
 
@@ -84,22 +84,19 @@ var cellOpenings = func() (openings [kinds]string) {
 	return openings
 }()
 
-// appendRowXML gives an address only to a cell that follows no other, which
-// halves the file. Some readers need it on the first.
+// appendRowXML gives each cell its address. The format would let them go, but many readers need them.
 func appendRowXML(dst []byte, number int64, cells []byte) []byte {
-	dst = append(table.AppendInt(append(dst, `<row r="`...), number), '"', '>')
-	follows := false
+	var digits [16]byte
+	size := len(append(table.AppendInt(digits[:0], number), '"')) // at most 8
+	quoted := binary.LittleEndian.Uint64(digits[:])
+	dst = append(append(append(dst, `<row r="`...), digits[:size]...), '>')
 	for column := 0; len(cells) > 0; column++ {
 		k, value, rest := cutCell(cells)
 		if cells = rest; k == noCell {
-			follows = false
 			continue
 		}
-		dst = append(dst, '<', 'c')
-		if !follows {
-			dst = append(table.AppendInt(appendColumnName(append(dst, ` r="`...), column), number), '"')
-			follows = true
-		}
+		dst = appendColumnName(append(dst, `<c r="`...), column)
+		dst = binary.LittleEndian.AppendUint64(dst, quoted)[:len(dst)+size]
 		if k == numberCell { // the commonest, in appends of a fixed size
 			dst = append(append(append(dst, `><v>`...), value...), `</v></c>`...)
 			continue

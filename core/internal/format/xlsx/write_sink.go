@@ -16,7 +16,7 @@ import (
 
 // Tests make these small.
 var (
-	// pieceBytes is the size of a piece's rows, which make about three times as much XML.
+	// pieceBytes is the size of a piece's rows, which make about five times as much XML.
 	pieceBytes = 512 << 10
 	sheetRows  = 1 << 20
 )
