@@ -171,6 +171,7 @@ func (j *job) decideEscapes(in *input, at position) error {
 	}
 	stated := &options.Input
 	stated.SkipLines, stated.Header, stated.HeaderRows, stated.AllRows, stated.RowNames = new(0), new(false), 0, new(true), new(false)
+	stated.Names = in.table.Columns.Names()
 	var found *format.Table
 	for size := headBytes; found == nil; size *= 4 {
 		raw, final, err := in.readText(nil, at.offset, size)

@@ -31,6 +31,7 @@ type Body struct {
 }
 
 func newBody(preamble, header, rows []*Row, ended bool) Body {
+	rows = withoutSummary(rows)
 	width := CommonWidth(rows)
 	if len(header) > 0 && header[0].Width == 1 && count(rows, func(r *Row) bool { return r.Width == 1 })*2 > len(rows) {
 		width = 1
@@ -67,6 +68,19 @@ func newBody(preamble, header, rows []*Row, ended bool) Body {
 		b.NoTotals = !addsUp(slices.DeleteFunc(rows[:last:last], func(r *Row) bool { return r.totalLabel() >= 0 }), rows[last])
 	}
 	return b
+}
+
+// withoutSummary drops a few last rows that stand apart, if none is like those above.
+func withoutSummary(rows []*Row) []*Row {
+	for at := max(len(rows)-mostSummaryRows, 2); at < len(rows); at++ {
+		if !rows[at].AfterBlank {
+			continue
+		}
+		if above := NewProfile(rows[:at]); above.Typed > 0 && !slices.ContainsFunc(rows[at:], above.Holds) {
+			return rows[:at]
+		}
+	}
+	return rows
 }
 
 func texts(cells [][]byte) []string {
@@ -116,17 +130,17 @@ func (b *Body) IsRow(row *Row) bool {
 	if row.Broken {
 		return true // it is rejected, never left out
 	}
-	if row.Filled == 0 || row.Width != b.Width && !(b.Ragged && row.Width < b.Width && b.Typed > 0) || b.repeats(row) || b.isTotal(row, row.AfterBlank) {
+	if row.Filled == 0 || row.Width != b.Width && !(b.Ragged && row.Width < b.Width && b.Typed > 0) || b.Repeats(row) || b.isTotal(row, row.AfterBlank) {
 		return false
 	}
 	if b.Typed > 0 {
 		return b.Holds(row)
 	}
-	return row.Filled >= min(b.Width, 2) && !row.isRule() && !row.countsRows() && !b.SharesNames(row)
+	return row.Filled >= min(b.Width, 2) && !row.IsRule() && !row.countsRows() && !b.SharesNames(row)
 }
 
-// repeats reports whether a row is the row of names again.
-func (b *Body) repeats(row *Row) bool {
+// Repeats reports whether a row is the row of names again.
+func (b *Body) Repeats(row *Row) bool {
 	return len(b.Header) > 0 && (b.Width > 1 || b.Typed > 0) && row.Filled > 0 && row.Width <= max(b.Width+1, len(b.Header[0])) && sameCells(row, b.Header[0])
 }
 
@@ -177,12 +191,12 @@ func (b *Body) isNote(row *Row, apart bool) bool {
 	if row.Broken {
 		return false
 	}
-	if row.isRule() && b.Width > 1 || row.countsRows() || b.isTotal(row, apart) {
+	if row.IsRule() && b.Width > 1 || row.countsRows() || b.isTotal(row, apart) {
 		return true
 	}
 	worded := row.lead() == Text && (row.Wordy(1) || !isDecimalDigit(row.Cells[0][0]))
 	thin := row.Filled == 1 && b.Used > 1 || row.Width != b.Width && row.Filled*2 <= b.Used
-	labelled := row.IsRemark() || worded && (bytes.Contains(row.Cells[0], []byte(": ")) || bytes.HasSuffix(row.Cells[0], []byte(":")))
+	labelled := row.IsRemark() || worded && (bytes.Contains(row.Cells[0], []byte(": ")) || bytes.Contains(row.Cells[0], []byte(" = ")) || bytes.HasSuffix(row.Cells[0], []byte(":")))
 	switch {
 	case b.Width == 1:
 		return b.LeadsTyped() && apart && worded && row.Wordy(2)
@@ -212,3 +226,9 @@ func (b *Body) isTitle(row *Row) bool {
 
 // StartsWord reports whether a byte is likelier to start a line of words than a number or a time.
 func StartsWord(b byte) bool { return b >= 'A' || b == '#' || b == '(' || b == '*' || b == '=' }
+
+// IsAside reports whether a line of words could not be taken for a row, even among others.
+func (b *Body) IsAside(row *Row) bool {
+	return b.Plain&1 != 0 && b.Width > 1 && !row.Broken && row.Filled == 1 && row.lead() == Text && StartsWord(row.Cells[0][0]) &&
+		(row.Hashed() || row.Wordy(1) && row.Width == 1)
+}

@@ -43,6 +43,15 @@ func Find(rows []*Row, ended bool, stated Stated) Layout {
 	if stated.Top || !recipe.Or(stated.Header, true) {
 		return layoutFrom(rows, 0, ended, stated)
 	}
+	if stated.HeaderRows > 0 {
+		// The stated rows end where the data starts, if that leaves room for them.
+		unaided := Find(rows, ended, Stated{Header: stated.Header})
+		top := unaided.Top
+		for top > 0 && unaided.First-top < stated.HeaderRows && rows[top-1].Width == rows[top].Width && rows[top-1].Filled > 1 && !rows[top].AfterBlank {
+			top--
+		}
+		return layoutFrom(rows, top, ended, stated)
+	}
 	// The rows of the common width may have another table above them, or prove
 	// to be a preamble themselves.
 	const mostTables = 8
@@ -76,14 +85,37 @@ func Find(rows []*Row, ended bool, stated Stated) Layout {
 		}
 		l = layoutFrom(rows, l.Next, ended, stated)
 	}
+	if l.Rival == 0 && l.mayStartWithTitle(rows) {
+		l.Rival = l.First
+	}
 	return l
+}
+
+// mayStartWithTitle reports whether the header of two columns reads like a title,
+// and the row under it like a header, with nothing to tell which it is.
+func (l *Layout) mayStartWithTitle(rows []*Row) bool {
+	if !l.Header || l.First != l.Top+1 || l.Body.Used != 2 || l.End-l.First < 3 {
+		return false
+	}
+	names, next, rest := rows[l.Top], rows[l.First], rows[l.First+1:l.End]
+	return names.Wordy(2) && !names.HasUsualName() && next.Filled == 2 && isWords(next) && !next.Wordy(1) && l.Body.NamedBy(next) &&
+		!slices.ContainsFunc(next.Cells, func(cell []byte) bool { return isWord(cell, absentWords) }) && all(rest, l.Body.Holds)
 }
 
 // layoutFrom finds the regions of the table that starts at a row.
 func layoutFrom(rows []*Row, top int, ended bool, stated Stated) Layout {
+	stretch := firstStretch(rows[top:])
+	l := layoutBy(rows, top, stretch, ended, stated)
+	if l.Next > 0 && l.Next < top+stretch && l.End > l.First {
+		return layoutBy(rows, top, l.End-top, ended, stated) // another table has had a say
+	}
+	return l
+}
+
+// layoutBy takes what the table looks like from so many of its rows.
+func layoutBy(rows []*Row, top, stretch int, ended bool, stated Stated) Layout {
 	l := Layout{Top: top, First: top, End: len(rows), stated: stated}
-	own := rows[top:]
-	own = own[:firstStretch(own)]
+	own := rows[top : top+stretch]
 	l.Header = recipe.Or(stated.Header, stated.HeaderRows > 0 || startsWithNames(own))
 	switch {
 	case !l.Header || len(own) == 0:
@@ -94,7 +126,7 @@ func layoutFrom(rows []*Row, top int, ended bool, stated Stated) Layout {
 	}
 	header := rows[top:l.First]
 	if len(header) > 1 {
-		l.Units = slices.IndexFunc(header[1:], func(r *Row) bool { return r.hasUnits() && !r.isRule() && !r.hasFormats() }) + 1
+		l.Units = slices.IndexFunc(header[1:], func(r *Row) bool { return r.hasUnits() && !r.IsRule() && !r.hasFormats() }) + 1
 	}
 	if l.Units > 0 {
 		l.Units += top
@@ -130,13 +162,13 @@ func layoutFrom(rows []*Row, top int, ended bool, stated Stated) Layout {
 func firstStretch(rows []*Row) int {
 	for i := 2; i+1 < len(rows); i++ {
 		row, above, below := rows[i], rows[i-1], rows[i+1]
-		if row.Filled < 2 || !isWords(row) || row.Hashed() || row.Width != below.Width || sameCells(row, texts(rows[0].Cells)) || row.hasUnits() && !row.HasUsualName() {
+		if row.Filled < 2 || !isWords(row) || row.Hashed() || row.Width != below.Width || sameCells(row, texts(rows[0].Cells)) {
 			continue
 		}
 		probe := Body{Header: [][]string{texts(rows[0].Cells)}, Width: rows[0].Width}
 		valued := slices.ContainsFunc(rows[1:i], func(r *Row) bool { return !isWords(r) })
 		wider := row.Width != rows[0].Width && row.Width != rows[1].Width && row.Width != above.Width && i+2 < len(rows) && rows[i+2].Width == row.Width
-		if probe.SharesNames(row) || wider && (valued || !isWords(below)) && row.isDistinct() {
+		if probe.SharesNames(row) || wider && (valued || !isWords(below)) && row.IsDistinct() && (!row.hasUnits() || row.HasUsualName()) {
 			return i
 		}
 	}
@@ -173,7 +205,7 @@ func (l *Layout) standsBeside(rows []*Row, next int) (isTable, sure bool) {
 	return !small, false
 }
 
-// Question asks which of two tables is meant, or is nil.
+// Question asks which of two rows starts the table, or is nil.
 func (l *Layout) Question(rows []*Row) *table.Problem {
 	if l.Rival == 0 {
 		return nil
@@ -181,11 +213,11 @@ func (l *Layout) Question(rows []*Row) *table.Problem {
 	upper, lower := rows[l.Top], rows[l.Rival]
 	return &table.Problem{
 		Kind: table.Question, Setting: "skip-lines", Line: int64(lower.Line) + 1,
-		Message: fmt.Sprintf("the table %s has another above it, %s, which may only describe it", lower.Quote(), upper.Quote()),
-		Remedy:  fmt.Sprintf("read the lower one with --skip-lines %d, or both with --skip-lines %d", lower.Line, upper.Line),
+		Message: fmt.Sprintf("the table could start at %s, or at %s above it", lower.Quote(), upper.Quote()),
+		Remedy:  fmt.Sprintf("use --skip-lines %d or --skip-lines %d", lower.Line, upper.Line),
 		Choices: []table.Choice{
-			{Value: strconv.Itoa(lower.Line), Label: "only the table " + lower.Quote()},
-			{Value: strconv.Itoa(upper.Line), Label: "the rows of both, under all their columns"},
+			{Value: strconv.Itoa(lower.Line), Label: "it starts at " + lower.Quote() + ", and what is above only describes it"},
+			{Value: strconv.Itoa(upper.Line), Label: "it starts at " + upper.Quote() + ", and all below is read"},
 		},
 	}
 }

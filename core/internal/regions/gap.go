@@ -28,6 +28,9 @@ type Gap struct {
 // Lookahead is how many rows Judge needs past the last that is not plainly a row.
 const Lookahead = 3
 
+// HeaderReach is how many rows it needs past one that Repeats.
+const HeaderReach = mostHeaderRows + Lookahead
+
 // Judge returns the first Gap in rows, which start with one that is not plainly
 // a row of the table. ended says that the file ends with them.
 func (b *Body) Judge(rows []*Row, ended bool) Gap {
@@ -38,7 +41,7 @@ func (b *Body) Judge(rows []*Row, ended bool) Gap {
 	closing := ended && odd == len(rows) && !b.NoFooter
 	for i, row := range rows[:odd] {
 		switch {
-		case b.repeats(row):
+		case b.Repeats(row):
 			return Gap{Repeat, b.titlesAbove(rows[:i]), i + 1 + b.restOfHeader(rows[i+1:odd])}
 		case !b.startsTable(rows[i:], ended):
 		case ended && !b.NoFooter && row.AfterBlank && !b.SharesNames(row) && len(rows)-i <= mostSummaryRows && (len(rows)-i)*3 < b.Rows:
@@ -51,13 +54,8 @@ func (b *Body) Judge(rows []*Row, ended bool) Gap {
 		if start := b.footerStart(rows); start < len(rows) {
 			return Gap{Footer, start, len(rows)}
 		}
-		return Gap{}
 	}
-	// Among the rows, only a line that nobody could take for one is a note.
-	plain := func(r *Row) bool {
-		return b.LeadsTyped() && b.Width > 1 && r.Filled == 1 && r.lead() == Text && !isDecimalDigit(r.Cells[0][0]) && (r.Hashed() || r.Wordy(1) && r.Width == 1)
-	}
-	if start := slices.IndexFunc(rows[:odd], plain); start >= 0 && !(ended && odd == len(rows)) {
+	if start := slices.IndexFunc(rows[:odd], b.IsAside); start >= 0 {
 		return Gap{Notes, start, start + 1}
 	}
 	return Gap{}
@@ -98,12 +96,12 @@ func (b *Body) footerStart(rows []*Row) int {
 // startsTable reports whether the first row names the columns of those after it.
 func (b *Body) startsTable(rows []*Row, ended bool) bool {
 	names := rows[0]
-	if names.Filled < 2 || names.Filled*2 <= names.Used || names.typedCells() > 0 || names.isRule() || names.IsRemark() && !b.SharesNames(names) {
+	if names.Filled < 2 || names.Filled*2 <= names.Used || names.typedCells() > 0 || names.IsRule() || names.IsRemark() && !b.SharesNames(names) {
 		return false
 	}
-	rows = rows[:min(len(rows), mostHeaderRows+Lookahead)]
+	rows = rows[:min(len(rows), HeaderReach)]
 	shared := b.SharesNames(names)
-	data := 1 + slices.IndexFunc(rows[1:], func(r *Row) bool { return !r.isRule() && !(r.hasUnits() && isWords(r)) })
+	data := 1 + slices.IndexFunc(rows[1:], func(r *Row) bool { return !r.IsRule() && !(r.hasUnits() && isWords(r)) })
 	if data == 0 {
 		return shared && ended && len(rows) < mostHeaderRows
 	}
@@ -114,7 +112,7 @@ func (b *Body) startsTable(rows []*Row, ended bool) bool {
 	if shared {
 		return fit > 0 && (unlike != 0 || b.Typed == 0 || names.Width != b.Width)
 	}
-	if fit < len(below) || unlike == 0 || !names.isDistinct() || names.hasUnits() && !names.HasUsualName() && len(b.Header) > 1 || !all(below, columns.Holds) {
+	if fit < len(below) || unlike == 0 || !names.IsDistinct() || names.hasUnits() && !names.HasUsualName() && len(b.Header) > 1 || !all(below, columns.Holds) {
 		return false
 	}
 	_, unlike = b.compare(names)

@@ -1,8 +1,10 @@
 package regions
 
 import (
+	"bytes"
 	"math/bits"
 	"slices"
+	"strings"
 )
 
 // mostHeaderRows bounds a header block that is found unaided.
@@ -21,7 +23,7 @@ func startsWithNames(rows []*Row) bool {
 	}
 	below := NewProfile(rows[1:])
 	sparse := first.Filled == 1 && first.Used == 1 && first.Width > 2 && usualReach(rows[len(rows)/2:]) > 2 && !first.HasUsualName()
-	if s := (search{Profile: below, width: rows[1].Width}); first.Hashed() && below.Shapes[0].Typed() && s.isMarkedValue(first) {
+	if first.isNumbered() && !below.namesBeyond(first) || below.Typed == 0 && sharesMarks(first, rows[1:]) {
 		return false
 	}
 	return first.Filled > 0 && !below.Holds(first) && (!sparse || below.NamedBy(first))
@@ -52,8 +54,8 @@ func headerRows(rows []*Row) int {
 // describedBy reports whether a row under the names is about the columns, and not
 // a row of data with words in it. continues says that the row above it was.
 func (p *Profile) describedBy(row, names *Row, continues bool, body []*Row) bool {
-	if row.isRule() {
-		return row.Filled == names.Filled && !slices.ContainsFunc(body, (*Row).isRule) || row.Width == 1 && names.Width > 1 || p.Typed > 0 && row.Filled > 1 && row.Shapes[0] == Text
+	if row.IsRule() {
+		return row.Filled == names.Filled && !slices.ContainsFunc(body, (*Row).IsRule) || row.Width == 1 && names.Width > 1 || p.Typed > 0 && row.Filled > 1 && row.Shapes[0] == Text
 	}
 	if row.Broken || p.Typed == 0 {
 		return false
@@ -79,10 +81,44 @@ func (p *Profile) describedBy(row, names *Row, continues bool, body []*Row) bool
 		return true
 	case row.typedCells() > 0:
 		return false
-	case continues || n == p.Typed && n > 2 && row.isDistinct():
+	case continues || n == p.Typed && n > 2 && row.IsDistinct():
 		return n*2 >= p.Typed || others == 0
 	}
-	return others == 0 && p.LeadsTyped() && (n > 1 && row.isDistinct() || row.lead() == Empty && p.Shapes[0] == Moment)
+	return others == 0 && p.LeadsTyped() && (n > 1 && row.IsDistinct() || row.lead() == Empty && p.Shapes[0] == Moment)
 }
 
 func isWords(r *Row) bool { return r.typedCells() == 0 }
+
+// isNumbered knows "#1,red".
+func (r *Row) isNumbered() bool {
+	return r.Hashed() && len(r.Cells[0]) > 1 && ShapeOf(r.Cells[0][1:]) == Number && isDecimalDigit(r.Cells[0][1])
+}
+
+// namesBeyond reports whether a row has words above typed columns other than the first.
+func (p *Profile) namesBeyond(row *Row) bool {
+	_, unlike := p.compare(row)
+	return unlike > 1
+}
+
+// sharesMarks reports whether a row has the punctuation of all others in a column,
+// as in a list of MAC addresses, UUIDs or mail addresses.
+func sharesMarks(row *Row, others []*Row) bool {
+	marks := func(cell []byte) []byte {
+		return bytes.Map(func(r rune) rune {
+			if strings.ContainsRune(":-@", r) {
+				return r
+			}
+			return -1
+		}, cell)
+	}
+	for column, cell := range row.Cells {
+		own := marks(cell)
+		mail := string(own) == "@" && bytes.Contains(cell, []byte("."))
+		if (len(own) > 2 || mail) && all(others[:min(len(others), profiledRows)], func(r *Row) bool {
+			return column < len(r.Cells) && (mail && bytes.Contains(r.Cells[column], own) || len(r.Cells[column]) == len(cell) && bytes.Equal(marks(r.Cells[column]), own))
+		}) {
+			return true
+		}
+	}
+	return false
+}

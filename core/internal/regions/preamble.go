@@ -61,18 +61,13 @@ func (s *search) leadingRemarks() int {
 		case namesFollow && (remark || row.Width != s.width || i < last || i > 0 || s.Shapes[0].Typed()):
 		case row.Width == 1 && (remark || !s.Holds(row) && (s.Shapes[0].Typed() || i < last && s.width > 2)):
 		case remark && (i < last || bytes.Contains(row.Text, []byte(": ")) || s.Typed > 0 && !s.isFullHeader(row) && !s.isMarkedHeader(row)) && !s.Holds(row):
-		case i < last && s.Shapes[0].Typed() && !s.isMarkedValue(row):
+		case i < last && s.Shapes[0].Typed() && (row.Width != s.width || !row.isNumbered()):
 		case i < last && !s.Holds(row) && s.Typed > 0 && row.Width != s.width:
 		default:
 			return i
 		}
 	}
 	return n
-}
-
-// isMarkedValue knows "#1,red" above "3,green".
-func (s *search) isMarkedValue(row *Row) bool {
-	return row.Width == s.width && len(row.Cells[0]) > 1 && ShapeOf(row.Cells[0][1:]) == s.Shapes[0]
 }
 
 // isMarkedHeader knows "# x y" above two columns, where the hash is a cell of its own.
@@ -84,14 +79,14 @@ func (s *search) isMarkedHeader(row *Row) bool {
 // far as the data.
 func (s *search) isFullHeader(row *Row) bool {
 	like, unlike := s.compare(row)
-	return like == 0 && unlike != 0 && bits.OnesCount64(unlike) >= s.Typed-1 && !row.isRule() &&
+	return like == 0 && unlike != 0 && bits.OnesCount64(unlike) >= s.Typed-1 && !row.IsRule() &&
 		row.Used >= s.used && row.Filled >= s.used-1 && (row.Used <= s.width || s.isMarkedHeader(row))
 }
 
 // couldBeHeader also takes a header that lacks some names or has some to spare.
 // A row of another width that holds values is about something else.
 func (s *search) couldBeHeader(row *Row) bool {
-	if row.isRule() || max(row.Width-s.width, s.width-row.Width) > 1 && row.typedCells() > bits.OnesCount64(row.years) && row.steps < 3 {
+	if row.IsRule() || max(row.Width-s.width, s.width-row.Width) > 1 && row.typedCells() > bits.OnesCount64(row.years) && row.steps < 3 {
 		return false
 	}
 	return row.Filled*2 > s.used && row.Filled >= 2 && !s.Holds(row) ||
@@ -147,7 +142,7 @@ func (s *search) displaces(later, earlier, data int) bool {
 	row, header := s.rows[earlier], s.rows[later]
 	apart := later > earlier+1 || header.AfterBlank
 	valued := func(r *Row) bool { return r.typedCells() > bits.OnesCount64(r.years) && !s.isFullHeader(r) }
-	unitsFollow := later+1 < data && (s.rows[later+1].hasUnits() || s.rows[later+1].isRule())
+	unitsFollow := later+1 < data && (s.rows[later+1].hasUnits() || s.rows[later+1].IsRule())
 	named := s.isFullHeader(row) && !row.readsAsTitle() && (s.used > 2 || row.HasUsualName())
 	switch {
 	case slices.ContainsFunc(s.rows[earlier:later], (*Row).hasUnits) && named && !header.AfterBlank && !slices.ContainsFunc(s.rows[earlier:later], valued):

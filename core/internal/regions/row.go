@@ -121,14 +121,14 @@ func (r *Row) lead() Shape {
 	return r.Shapes[0]
 }
 
-// isRule reports whether the row is a line drawn under names or above a sum.
-func (r *Row) isRule() bool {
+// IsRule reports whether the row is a line drawn under names or above a sum.
+func (r *Row) IsRule() bool {
 	return r.Filled > 0 && bytes.IndexFunc(r.Text, func(c rune) bool { return c > ' ' && !strings.ContainsRune(`-=_:+|,;"`, c) }) < 0 &&
 		(bytes.Contains(r.Text, []byte("--")) || bytes.Contains(r.Text, []byte("==")) || bytes.Contains(r.Text, []byte("__")))
 }
 
-// isDistinct reports whether no two of the filled cells are the same.
-func (r *Row) isDistinct() bool {
+// IsDistinct reports whether no two of the filled cells are the same.
+func (r *Row) IsDistinct() bool {
 	for i, cell := range r.Cells {
 		if len(cell) > 0 && slices.ContainsFunc(r.Cells[:i], func(other []byte) bool { return bytes.Equal(other, cell) }) {
 			return false

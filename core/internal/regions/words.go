@@ -17,7 +17,11 @@ var (
 		avg max smp tot std sum mean average minimum maximum sample total wvc
 		int integer long float double string text bool boolean datetime`)
 	nameWords = strings.Fields(`id no nr name time timestamp date datetime datum zeit uhrzeit fecha hora heure value wert valor valeur price preis prix precio
-		amount qty quantity score city country email address description type status code title key artikel nom nombre surname first last`)
+		amount qty quantity score city country email address description type status code title key artikel nom nombre surname first last
+		item product article cost sales revenue number year month week site station device sensor temp temperature humidity pressure speed level
+		weight height age region category menge anzahl betrag kosten produkt monat jahr temperatur produit montant producto importe cantidad`)
+	// absentWords stand where a value is lacking.
+	absentWords = strings.Fields(`unknown absent missing pending tbd tba nd n.a. n.d. error err invalid free nil late`)
 	// TotalWords label a row that sums up those above it.
 	TotalWords = []string{
 		"total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "gesamtsumme", "gesamtergebnis", "insgesamt",
@@ -73,14 +77,15 @@ func Units(cells []string) []string {
 
 // hasUnits reports whether at least half of the filled cells are units.
 func (r *Row) hasUnits() bool {
-	units := count(r.Cells, looksLikeUnit)
-	return units > 0 && units*2 >= count(r.Cells, func(cell []byte) bool { return len(cell) > 0 })
+	units, filled := count(r.Cells, looksLikeUnit), count(r.Cells, func(cell []byte) bool { return len(cell) > 0 })
+	letters := count(r.Cells, func(cell []byte) bool { return len(cell) == 1 && isWord(cell, unitWords) }) // which are names as often
+	return units > 0 && (units == filled || units*2 >= filled && units > letters)
 }
 
 // HasUsualName reports whether a short cell has a word that columns are often called.
 func (r *Row) HasUsualName() bool {
 	return slices.ContainsFunc(r.Cells, func(cell []byte) bool {
-		words := bytes.FieldsFunc(cell, func(r rune) bool { return !unicode.IsLetter(r) })
+		words := bytes.FieldsFunc(cell, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 		return len(words) <= 3 && slices.ContainsFunc(words, func(word []byte) bool { return isWord(word, nameWords) })
 	})
 }

@@ -65,8 +65,8 @@ func (w *backslashWriter) appendEscaped(dst, text []byte) []byte {
 	for _, c := range text {
 		if c >= ' ' && c != '\\' && c != w.delimiter {
 			dst = append(dst, c)
-		} else if at := bytes.IndexByte([]byte("\n\r\t\\"), c); at >= 0 {
-			dst = append(dst, '\\', `nrt\`[at])
+		} else if at := bytes.IndexByte([]byte("\n\r\t\b\f\\"), c); at >= 0 {
+			dst = append(dst, '\\', `nrtbf\`[at])
 		} else if c == w.delimiter {
 			dst = append(dst, '\\', c)
 		} else {

@@ -170,7 +170,7 @@ func (r *Reader) passGap() bool {
 // lookAhead shapes the rows from the scanner's record on, and counts those before
 // the first that is plainly a row. ended says that the input ends with them.
 func (r *Reader) lookAhead() (odd int, ended bool) {
-	start, afterBlank, closed := r.Start, false, false
+	start, afterBlank, closed, enough := r.Start, false, false, 2*gapReach+regions.Lookahead
 	r.ends = r.ends[:0]
 	for {
 		switch {
@@ -197,7 +197,10 @@ func (r *Reader) lookAhead() (odd int, ended bool) {
 			if !closed {
 				odd++
 			}
-			if odd == 0 || len(r.ends) == odd+regions.Lookahead || odd > 2*gapReach {
+			if r.layout.Body.Repeats(row) {
+				enough = min(enough, len(r.ends)+regions.HeaderReach)
+			}
+			if odd == 0 || len(r.ends) == min(odd+regions.Lookahead, enough) {
 				return odd, r.final && r.End == len(r.input)
 			}
 		}
@@ -214,6 +217,9 @@ func (r *Reader) lookAhead() (odd int, ended bool) {
 // withinReach returns the Gap as this Reader treats it, and as a Reader that
 // started at any of its rows would. Its Start counts the rows that are plain.
 func (r *Reader) withinReach(gap regions.Gap, odd int, ended bool) regions.Gap {
+	if gap.Kind == regions.Notes {
+		gap = regions.Gap{} // each is told by itself
+	}
 	switch {
 	case gap.Kind == regions.None && odd > 2*gapReach && !ended:
 		return regions.Gap{Start: gapReach}
@@ -246,4 +252,18 @@ func (r *Reader) passNotes(kind regions.Kind, end int) {
 		}
 		r.advance()
 	}
+}
+
+// passAside reports whether the scanner's record is a line of words among the rows, and counts it if so.
+func (r *Reader) passAside() bool {
+	if !r.wordsAreOdd || r.layout.Verbatim || !r.startsWithWord(r.Fields[0]) {
+		return false
+	}
+	row := r.probe.shape(&r.probe.row, &r.Record, r.input)
+	if !r.layout.Body.IsAside(row) {
+		return false
+	}
+	r.tallies.Add(regions.Notes.Note(row), 1)
+	r.block.Notes++
+	return true
 }

@@ -168,6 +168,7 @@ func (r *Reader) takeRecord() error {
 		block.Reject(r.Start, r.End, r.Opened, r.explainBroken)
 	case invalid < r.End:
 		block.Reject(r.Start, r.End, invalid, r.explainEncoding)
+	case r.passAside():
 	case r.isCutOff():
 		r.cutAt(r.End)
 		block.Reject(r.Start, r.End, r.Start, r.explainBroken)

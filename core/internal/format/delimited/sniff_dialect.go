@@ -270,7 +270,7 @@ func (t *dialectTrial) mends(other *dialectTrial) bool {
 // in 20 of those that have a delimiter.
 func (t *dialectTrial) nearlyAll(test func(*sniffedRow) bool) bool {
 	rows := t.scored()
-	others := countSniffed(rows, func(r *sniffedRow) bool { return r.Width > 1 && r.Filled > 0 && !test(r) })
+	others := countSniffed(rows, func(r *sniffedRow) bool { return r.Width > 1 && r.Filled > 0 && !r.IsRule() && !test(r) })
 	return test(&rows[0]) && others*20 <= len(rows)
 }
 

@@ -33,11 +33,9 @@ type backslashes struct {
 	delimiters, quotes       int
 	// foreign counts those that no database writes, or that are part of a Windows path.
 	foreign int
-	first   int // the offset of the first
 }
 
 func countBackslashes(text []byte, delimiter string) (n backslashes) {
-	n.first = bytes.IndexByte(text, '\\')
 	borders := func(i int) bool {
 		return i < 0 || i >= len(text) || text[i] == '\n' || text[i] == '\r' || delimiter != "" && strings.IndexByte(delimiter, text[i]) >= 0
 	}
@@ -83,7 +81,11 @@ func (s *sniffer) tryBackslashText(t *dialectTrial, reach trialReach) *dialectTr
 	if !stated && (s.stated.BackslashText != nil || s.stated.Escape != nil) {
 		return t
 	}
-	n := countBackslashes(s.text[t.rows[t.Top].start:t.covered], delimiter)
+	from := t.Top
+	for from > 0 && bytes.HasSuffix(t.rows[from-1].line(), []byte(`\`)) {
+		from-- // it may be the start of a row, and no title
+	}
+	n := countBackslashes(s.text[t.rows[from].start:t.covered], delimiter)
 	enclosed := t.countRows((*sniffedRow).isQuoted)*10 >= len(t.table())*9
 	if first := t.rows[t.Top].line(); !stated && n.nulls == 0 && bytes.HasPrefix(first, []byte("'")) && bytes.HasSuffix(first, []byte("'")) {
 		return t // the backslashes belong to single quotes
@@ -102,7 +104,7 @@ func (s *sniffer) tryBackslashText(t *dialectTrial, reach trialReach) *dialectTr
 		settings.Quote = new("")
 	}
 	dump := t.orElse(s.try(settings, reach), func(dump, t *dialectTrial) bool { return stated || dump.faults() <= t.faults() })
-	dump.unsure = dump != t && !stated && n.nulls == 0 && (n.doubled == 0 || n.controls == 0) && !dump.mends(t)
+	dump.unsure = dump != t && !stated && n.nulls == 0 && (n.doubled == 0 || n.controls == 0) && !dump.mends(t) && dump.Top >= t.Top
 	return dump
 }
 
@@ -113,12 +115,12 @@ func (s *sniffer) showsEscapes(t *dialectTrial) bool {
 	delimiter := *t.settings.Delimiter
 	text := s.text[t.rows[t.Top].start:t.covered]
 	n := countBackslashes(text, delimiter)
-	if n.first < 0 || n.foreign+n.controls+n.breaks+n.nulls > 0 || delimiter == "" {
+	if n.doubled+n.delimiters+n.quotes == 0 || n.foreign+n.controls+n.breaks+n.nulls > 0 || delimiter == "" {
 		return false
 	}
-	names := make([]string, len(t.rows[t.Top].Cells))
-	for i, cell := range t.rows[t.Top].Cells {
-		names[i] = string(cell)
+	names := s.stated.Names
+	if names == nil && len(t.Body.Header) > 0 {
+		names = t.Body.Header[0]
 	}
 	if _, exported := roles.IoTDBExport(names); exported {
 		return true

@@ -66,9 +66,14 @@ func (s *sniffer) hashIsACell(t *dialectTrial) bool {
 // R writes so, and the first column then tells the rows apart.
 func (s *sniffer) findRowNames(t *dialectTrial) (bool, error) {
 	rows, header := t.body(), t.rows[t.Top]
-	filled := countSniffed(rows, func(r *sniffedRow) bool { return r.Used == r.Width })
+	filled := countSniffed(rows, func(r *sniffedRow) bool {
+		return r.Used == r.Width && (r.Width > len(r.Cells) || len(r.Cells[r.Width-1]) > 0)
+	})
 	if !t.Header || header.Broken || header.Used < header.Width || filled*2 <= len(rows) {
 		return false, nil
+	}
+	if s.verbatim && !header.IsDistinct() {
+		return false, nil // its names pick out no columns, and a copy keeps the line as it is
 	}
 	seen := make(map[string]bool, len(rows))
 	counts, texts, quoted := true, true, header.quoted == header.Width
@@ -84,7 +89,7 @@ func (s *sniffer) findRowNames(t *dialectTrial) (bool, error) {
 	}
 	delimiter := *t.settings.Delimiter
 	switch {
-	case quoted, (counts || texts) && len(rows) > 1 && header.Width > 1 && (delimiter == "\t" || delimiter == " ") && !header.namesFirstColumn():
+	case quoted && (!texts || !header.namesFirstColumn()), (counts || texts) && len(rows) > 1 && header.Width > 1 && (delimiter == "\t" || delimiter == " ") && !header.namesFirstColumn():
 		s.guess("row-names", "The header has no name for the first column, which names the rows.")
 		return true, nil
 	case !counts && !texts || len(rows) < 2 || header.Width < 2:

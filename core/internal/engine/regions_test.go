@@ -1,0 +1,275 @@
+package engine
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strings"
+	"testing"
+
+	"rowmill/core/internal/table"
+)
+
+// numbered repeats a line, with each number of a range for its %[1]d.
+func numbered(line string, from, to int) string {
+	var text strings.Builder
+	for i := from; i < to; i++ {
+		fmt.Fprintf(&text, line+"\n", i)
+	}
+	return text.String()
+}
+
+// brief gives an outcome on one line, without the quotes of JSON, and a Question by its setting.
+func brief(o outcome) string {
+	if kindOf(o.err) == string(table.Question) {
+		return "asks " + table.AsProblem(o.err, table.Bug).Setting
+	}
+	if o.err != nil {
+		return o.String()
+	}
+	text := strings.NewReplacer(`\"`, "”", `"`, "", "}\n", "} ").Replace(o.files["a.jsonl"]) + o.files["a.csv"] + o.files["a.tsv"]
+	if rejected := o.files["a.rejected.txt"]; rejected != "" {
+		text += "!" + rejected
+	}
+	return strings.TrimSuffix(text, " ")
+}
+
+func TestTheTableIsFound(t *testing.T) {
+	const logger = "\"LOG\",\"St\",\"M9\",\"7\",\"os\"\n\"n\",\"batt\",\"air\"\n\"RN\",\"Volts\",\"Deg C\"\n\"\",\"Min\",\"Avg\"\n"
+	for _, tc := range []struct{ name, flags, in, want string }{
+		{"units", "", "t;flow\n[s];[l/min]\n1;2.5\n2;3.5\n", "{t:1,flow:2.5} {t:2,flow:3.5}"},
+		{"units stay in delimited output", "to=csv", "t;flow\ns;l/min\n1;2\n2;3\n", "t,flow\ns,l/min\n1,2\n2,3\n"},
+		{"but not under a declared type", "to=csv type=flow=int", "t;flow\ns;l/min\n1;2\n2;3\n", "t,flow\n1,2\n2,3\n"},
+		{"a word in the first row is data", "", "name,score\nAnn,absent\nBo,1\nCy,2\n", "{name:Ann,score:absent} {name:Bo,score:1} {name:Cy,score:2}"},
+		{"a logger's block, twice", "", logger + "1,2.5,3.5\n2,2.5,4.5\n" + logger + "3,2.5,5.5\n", "{n:1,batt:2.5,air:3.5} {n:2,batt:2.5,air:4.5} {n:3,batt:2.5,air:5.5}"},
+		{"column formats", "", "# survey\nsite\tflow\n15s\t8n\nA\t1\nB\t2\n", "{site:A,flow:1} {site:B,flow:2}"},
+		{"names and units as remarks", "", "#YY  WSPD\n#yr  m/s\n2024 2.5\n2025 3.5\n", "{YY:2024,WSPD:2.5} {YY:2025,WSPD:3.5}"},
+		{"a hash before names and spaces", "", "# x y\n1 2\n3 4\n", "{x:1,y:2} {x:3,y:4}"},
+		{"annotations", "", "#datatype,long,double\n#group,false,false\n,table,_value\n,0,1.5\n,0,2.5\n\n#datatype,long,double\n#group,false,false\n,table,_value\n,1,3.5\n", "{column_1:,table:0,_value:1.5} {column_1:,table:0,_value:2.5} {column_1:,table:1,_value:3.5}"},
+		{"a site's table", "", "Lat,Lon,Elev\n40.5,-108.5,12\nYear,Month,GHI\n2024,1,0\n2024,2,310\n", "{Year:2024,Month:1,GHI:0} {Year:2024,Month:2,GHI:310}"},
+		{"a site's table of several rows", "", "Site,Lat,Lon\nA,1.5,2.5\nB,3.5,4.5\n\nt,a,b,c\n" + numbered("%d,1,2,5", 0, 9), "asks skip-lines"},
+		{"settings of many widths, and no header", "", "PLACE,Delft,52.5,4.5,1,7\nDAYS,No,0\n1995,1,5.5,2\n1995,2,4.5,2\n", "{column_1:1995,column_2:1,column_3:5.5,column_4:2} {column_1:1995,column_2:2,column_3:4.5,column_4:2}"},
+		{"a title of two cells", "", "Export of 13.03.2026;Bonn\nArt;EK\nA;2\nB;3\n", "{Art:A,EK:2} {Art:B,EK:3}"},
+		{"or a header of long names", "", "Monthly figures,Bonn branch\nfoo,bar\nA,1\nB,2\n", "asks skip-lines"},
+		{"hundreds of settings", "", numbered("key%[1]d: some value %[1]d", 0, 600) + "a;b\n1;2\n3;4\n5;6\n", "{a:1,b:2} {a:3,b:4} {a:5,b:6}"},
+		{"remarks past the head", "", numbered("# remark number %d of very many", 0, 9000) + "a,b\n1,2\n", "{a:1,b:2}"},
+		{"sparse first rows", "to=csv", "Ann,,,\nBob,,,\nCy,Rome,IT,x\nDi,Oslo,NO,y\n", "Ann,,,\nBob,,,\nCy,Rome,IT,x\nDi,Oslo,NO,y\n"},
+		{"a first row with a hash", "", "#1,red\n2,blue\n", "{column_1:#1,column_2:red} {column_1:2,column_2:blue}"},
+		{"row names", "to=csv", "\"a\",\"b\"\n\"7\",2,3\n\"9\",4,5\n", ",a,b\n7,2,3\n9,4,5\n"},
+		{"or a last column without a name", "", "a,b\n1,7,3\n2,4,5\n", "asks row-names"},
+		{"a shell's rule and count", "", "id | name\n---+-----\n 1 | Ann\n 2 | Bo\n(2 rows)\n\n", "{id:1,name:Ann} {id:2,name:Bo}"},
+		{"a total", "", "name,n\nA,1\nB,2\nTotal,3\n", "{name:A,n:1} {name:B,n:2}"},
+		{"a company called Total", "", "name,n\nBP,1\nEni,2\nTotal,9\n", "{name:BP,n:1} {name:Eni,n:2} {name:Total,n:9}"},
+		{"a short last row", "", "name,n\nAnn,3\nBo,4\nCy\n", "{name:Ann,n:3} {name:Bo,n:4} {name:Cy,n:null}"},
+		{"a header that loses a column", "", "a,b,c\n1,2,3\n2,5,4\na,c\n5,6\n7,8\n", "{a:1,b:2,c:3} {a:2,b:5,c:4} {a:5,b:null,c:6} {a:7,b:null,c:8}"},
+		{"a header that grows, to text", "to=csv", "a,b\n1,2\n3,4\na,c,b\n5,6,7\n", "a,b,c\n1,2,\n3,4,\n5,7,6\n"},
+		{"a column of the second header", "select=c", "a,b\n1,2\n3,4\na,c,b\n5,6,7\n", "{c:null} {c:null} {c:6}"},
+		{"a legend wider than the table stays", "to=tsv", "t,v\n1,2\n2,3\n\nv: wind speed, at 10 m, mean", "t\tv\n1\t2\n2\t3\nv: wind speed, at 10 m, mean\t\n"},
+		{"stated header rows", "to=csv header-rows=2", "a,b\nx,y\n3,4\n5,6\n", "a,b\n3,4\n5,6\n"},
+		{"one stated header row", "header-rows=1", "t,v\ns,mV\n1,2\n", "{t:s,v:mV} {t:1,v:2}"},
+		{"a stated last line", "last-line=3", "a,b\r\n1,2\r\n3,4\r\n5,6\r\n", "{a:1,b:2} {a:3,b:4}"},
+		{"a stated footer", "footer-lines=2", "a,b\n1,2\n3,4\n5,6", "{a:1,b:2}"},
+		{"no footer", "footer-lines=0", "a,b\n1,2\n3,4\nTotal,6\n", "{a:1,b:2} {a:3,b:4} {a:Total,b:6}"},
+		{"all rows", "all-rows=true", "a,b\n1,2\na,b\n3,4\n", "{a:1,b:2} {a:a,b:b} {a:3,b:4}"},
+		{"gaps in one column", "", "Qty\n1\n\n3\n\n\n", "{Qty:1} {Qty:null} {Qty:3}"},
+		{"one column, double-spaced", "", "Qty\n\n1\n\n2\n\n3\n\n4\n", "{Qty:1} {Qty:2} {Qty:3} {Qty:4}"},
+		{"amounts", "", "1,200.50\n3,050.00\n", "{column_1:1200.5} {column_1:3050.0}"},
+		{"amounts or two columns", "", "1,200.50\n3,400.00\n", "asks delimiter"},
+		{"people or two columns", "", "Smith, John\nDoe, Jane\n", "asks delimiter"},
+		{"addresses", "", "aa:bb:cc:dd:ee:ff\n00:11:22:33:44:55\n", "{column_1:aa:bb:cc:dd:ee:ff} {column_1:00:11:22:33:44:55}"},
+		{"two pipes", "", "id||note\n1||a|b\n2||c\n", "{id:1,note:a|b} {id:2,note:c}"},
+		{"or an empty column", "", "a|b|c\n1||2\n3||4\n", "{a:1,b:,c:2} {a:3,b:,c:4}"},
+		{"three signs", "", "a~|~b\n1~|~x\n2~|~y\n", "{a:1,b:x} {a:2,b:y}"},
+		{"carets", "", "a^b\n1^x\n2^y\n", "{a:1,b:x} {a:2,b:y}"},
+		{"hashes", "", "a#b\n1#x, y\n2#z\n", "{a:1,b:x, y} {a:2,b:z}"},
+		{"an escaped line break", "", "1\ta\\\nb\n2\tc\n3\td\n", `{column_1:1,column_2:a\nb} {column_1:2,column_2:c} {column_1:3,column_2:d}`},
+		{"Windows paths", "to=csv", "n\tp\n1\tC:\\new\\table\n2\t\\\\nas\\temp\n", "n,p\n1,C:\\new\\table\n2,\\\\nas\\temp\n"},
+		{"an escape or a path", "", "n\tp\n1\tdir\\new\n", "asks backslash-text"},
+		{"IoTDB's export", "", "n,s\n1,\"a\\, b\"\n2,\"C:\\\\tmp\"\n3,\"say \"hi\"\"\n", `{n:1,s:a, b} {n:2,s:C:\\tmp} {n:3,s:say ”hi”}`},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			for _, w := range ways[:1+4*boolToInt(len(tc.in) < 4000)] {
+				if got := brief(runJob(t.Context(), t, jobOf(t, w, strings.Fields("to=jsonl "+tc.flags), "a.txt", tc.in))); got != tc.want {
+					t.Fatalf("%+v:\n got %.300q\nwant %q", w, got, tc.want)
+				}
+			}
+		})
+	}
+}
+
+// oddities follow the rows of "n,name,v", and each ends as a conversion to JSON does.
+var oddities = []struct{ name, in, want string }{
+	{"a repeated header", "n,name,v\n7,y,2.5\n", "{n:7,name:y,v:2.5}"},
+	{"a restart under a title", "\nLogger started 2024-05-01\nn,name,v\n7,y,2.5\n", "{n:7,name:y,v:2.5}"},
+	{"a line of words", "battery is low\n7,y,2.5\n", "{n:7,name:y,v:2.5}"},
+	{"columns in another order", "v,n,name\n2.5,7,y\n", "{n:7,name:y,v:2.5}"},
+	{"a legend", "\nv: speed (m/s)\nname: who, or what, it was\n", ""},
+	{"a rule and a total", "---,---,---\nTotal,,99\n", ""},
+	{"statistics", "\nMin,,1.5\nMax,,1.5\n", ""},
+	{"a count of rows", "\n(9 rows affected)", ""},
+	{"NULs between rows", "\x00\x00\x00\x00\x00\x007,y,2.5\n\x00\x00\x00", "{n:7,name:y,v:2.5}"},
+	{"NULs in a row", "6,x,1.\x00\x00\x00\x007,y,2.5\n", "{n:7,name:y,v:2.5} !n,name,v\n6,x,1.\n"},
+	{"a final Ctrl-Z", "7,y,2.5\x1A", "{n:7,name:y,v:2.5}"},
+	{"a row that is cut off", "7,y", "!n,name,v\n7,y\n"},
+	{"an escape", `7,"the \"old\" mill",2.5` + "\n", "{n:7,name:the ”old” mill,v:2.5}"},
+	{"two stray quotes", "6,\"big,1.5\n7,y,2.5\n8,5\",2.5\n", "{n:7,name:y,v:2.5} {n:8,name:5”,v:2.5} !n,name,v\n6,\"big,1.5\n"},
+	{"lines that belong in their cell", "7,\"a,b,c\n1,y,2.5\n2,y,2.5\",2.5\n", `{n:7,name:a,b,c\n1,y,2.5\n2,y,2.5,v:2.5}`},
+	{"a broken record of lines", "6,\"one\nsaid \"hi\" to me\nthree\",1.5\n7,y,2.5\n", "{n:7,name:y,v:2.5} !n,name,v\n6,\"one\nsaid \"hi\" to me\nthree\",1.5\n"},
+}
+
+func TestOdditiesAtAnyDepthAndEdge(t *testing.T) {
+	name := strings.Repeat("x", 120)
+	for _, tc := range oddities {
+		t.Run(tc.name, func(t *testing.T) {
+			check := func(w way, rows int) {
+				t.Helper()
+				text := "n,name,v\n" + numbered("%d,"+name+",1.5", 0, rows) + tc.in
+				want := strings.TrimSuffix(strings.ReplaceAll(numbered("{n:%d,name:"+name+",v:1.5}", 0, rows), "\n", " ")+tc.want, " ")
+				if got := brief(runJob(t.Context(), t, jobOf(t, w, []string{"to=jsonl"}, "a.txt", text))); got != want {
+					t.Fatalf("%+v after %d rows: got …%q", w, rows, got[max(len(got)-200, 0):])
+				}
+			}
+			rowsEnd := len(numbered("%d,"+name+",1.5", 0, 5))
+			for edge := rowsEnd - 2; edge < rowsEnd+len(tc.in)+2; edge += 2 {
+				check(way{blockBytes: edge, workers: 2, stream: edge%4 == 0}, 5)
+			}
+			check(way{blockBytes: 1 << 16, remote: true}, 2500)
+			check(way{blockBytes: 1 << 16, stream: true, spill: true}, 2500)
+		})
+	}
+}
+
+func TestTheReportQuotesWhatIsLeftOut(t *testing.T) {
+	o := runJob(t.Context(), t, jobOf(t, way{}, []string{"to=jsonl"}, "a.txt", "Pump 7\nt,flow\n[s],[l/min]\n1,2\nt,flow\n[s],[l/min]\n2,3\n3,4\n\nflow: mean of a minute\n"))
+	for _, want := range []string{"“Pump 7”", "header: “[s],[l/min]”", "Units: t in s, flow in l/min.", "repeats (1×): “t,flow”", "below the table: “flow: mean of a minute”"} {
+		if o.err != nil || !strings.Contains(fmt.Sprint(o.report.Guesses), want) {
+			t.Fatalf("no %s in %+v, %v", want, o.report, o.err)
+		}
+	}
+	if want := (table.Skipped{Titles: 1, Notes: 4, Blank: 1}); o.report.Skipped != want {
+		t.Errorf("skipped %+v, want %+v", o.report.Skipped, want)
+	}
+}
+
+func TestALateHeaderCannotTakeBackAStream(t *testing.T) {
+	text := "a,b\n" + numbered("%d,2", 0, 50000) + "a,b,c\n1,2,3\n4,5,6\n"
+	const want = "error: a.txt:50002: another header names other columns, and the rows above it have already gone through; " +
+		"convert from a file to a file, which joins the columns, or read that line as a row with --all-rows"
+	if got := runJob(t.Context(), t, jobOf(t, way{blockBytes: 1 << 16, stream: true}, []string{"to=tsv"}, "a.txt", text)).String(); got != want {
+		t.Errorf("got %.200s", got)
+	}
+}
+
+func TestALateEscapeKeepsAStreamGoing(t *testing.T) {
+	text := numbered("%d\tplain\t5", 0, 30000) + "7\ta\\tb\t\\N\n"
+	got := brief(runJob(t.Context(), t, jobOf(t, way{blockBytes: 1 << 16, stream: true}, []string{"to=csv"}, "a.txt", text)))
+	if got != numbered("%d,plain,5", 0, 30000)+"7,a\tb,\n" {
+		t.Errorf("got …%q", got[max(len(got)-100, 0):])
+	}
+}
+
+func TestARecordPastTheLimitIsNoRunOfRows(t *testing.T) {
+	for _, tc := range []struct{ inside, want string }{{"a line of prose, no. %d", "limit"}, {"%d,y,2", ""}} {
+		job := jobOf(t, way{blockBytes: 4096}, []string{"to=jsonl"}, "a.txt", "n,name,v\n"+numbered("%d,x,1", 0, 50000)+"7,\"big,1\n"+numbered(tc.inside, 0, 20000)+"end\",1\n")
+		job.Resources.RecordBytes = 1 << 16
+		if o := runJob(t.Context(), t, job); kindOf(o.err) != tc.want || o.err == nil && o.report.RowsWritten < 70000 {
+			t.Errorf("%s: got %v", tc.inside, o.err)
+		}
+	}
+}
+
+func TestAnEmptyFileAddsNoColumn(t *testing.T) {
+	for _, files := range [][]string{{"a.txt", "id,v\n1,2\n", "b.txt", ""}, {"a.txt", "\n", "b.txt", "id,v\n1,2\n"}} {
+		if got := brief(runJob(t.Context(), t, jobOf(t, way{}, []string{"to=csv"}, files...))); got != "id,v\n1,2\n" {
+			t.Errorf("%q: got %q", files, got)
+		}
+	}
+}
+
+// PostgreSQL wrote these files, as testdata/dumps/postgresql.sql says.
+func TestBackslashTextOfPostgreSQL(t *testing.T) {
+	read := func(name string) string {
+		text, err := os.ReadFile("../../../testdata/dumps/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text)
+	}
+	convert := func(text, flags string) string {
+		return runJob(t.Context(), t, jobOf(t, way{}, strings.Fields(flags), "a.txt", text)).String()
+	}
+	want := convert(read("postgresql.want.json"), "to=jsonl")
+	if got := convert(read("postgresql.tsv"), "to=jsonl names=id,note,amount"); got != want {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+	if got := convert(read("postgresql-pipes.txt"), "to=jsonl"); got != want {
+		t.Errorf("got %s\nwant %s", got, want)
+	}
+	if got := convert(read("postgresql.want.json"), "to=tsv out-backslash-text=true out-header=false"); got != "== a.tsv\n"+read("postgresql.tsv") {
+		t.Errorf("wrote %q", got)
+	}
+}
+
+// wrapping is a clean table, and the same with what instruments put around it.
+func wrapping(rng *rand.Rand) (clean, wrapped string) {
+	pick := func(from ...string) string { return from[rng.IntN(len(from))] }
+	delimiter := pick(",", ";", "\t", "|")
+	line := func(cells ...string) string { return strings.Join(cells, delimiter) + "\n" }
+	kinds := []struct {
+		name, unit string
+		value      func(row int) string
+	}{
+		{"Taken", "UTC", func(row int) string { return fmt.Sprintf("2024-05-%02dT%02d:30:00Z", 1+row/24, row%24) }},
+		{"Seq", "", func(row int) string { return fmt.Sprint(row + 1) }},
+		{"Probe", "", func(int) string { return pick("north", "south", "old well") }},
+		{"AirT", "°C", func(int) string { return fmt.Sprintf("%d.%d5", rng.IntN(60)-20, rng.IntN(10)) }},
+		{"Wind", "m/s", func(int) string { return fmt.Sprintf("%d.5", rng.IntN(30)) }},
+		{"Baro", "hPa", func(int) string { return fmt.Sprint(950 + rng.IntN(90)) }},
+	}
+	chosen := append([]int{rng.IntN(3)}, rng.Perm(3)[:1+rng.IntN(3)]...)
+	var names, units, rule, total []string
+	for i := range chosen {
+		chosen[i] += 3 * min(i, 1)
+		kind := kinds[chosen[i]]
+		names, units, rule, total = append(names, kind.name), append(units, kind.unit), append(rule, "-----"), append(total, "17.5")
+	}
+	total[0] = "Total"
+	rows := make([]string, 3+rng.IntN(40))
+	for row := range rows {
+		var cells []string
+		for _, kind := range chosen {
+			cells = append(cells, kinds[kind].value(row))
+		}
+		rows[row] = line(cells...)
+	}
+	preamble := pick("", "Weather at the plant\n", "Weather at the plant\n\n", line("Exported 2024-05-09", "Plant two"),
+		numbered("# option %[1]d = %[1]d", 0, 1+rng.IntN(300)), numbered("Channel %d gain: high", 0, 1+rng.IntN(300)),
+		line("Device:", "X1")+line("Serial:", "4711")+line("Rate:", "50")+"\n",
+		line("Source", "Latitude", "Longitude", "Elevation", "Zone")+line("Survey", "40.5", "-108.5", "210", "-7"))
+	header := line(names...) + pick("", "", line(units...), line(rule...), line(units...)+line(rule...))
+	body := strings.Join(rows[:2], "") + pick("", "", header, "\n"+header, "\x00\x00\x00\x00\x00") + strings.Join(rows[2:], "")
+	footer := pick("", "\n(3 rows affected)\n", "\nAirT: air temperature, at 2 m\nWind: mean of ten minutes\n\n(c) The plant, 2024\n",
+		"\n"+line(total...), "# end of file\n", "\x1A", "\nThese data are provisional and may be revised")
+	return line(names...) + strings.Join(rows, ""), strings.ReplaceAll(preamble+header+body+footer, "\n", pick("\n", "\r\n"))
+}
+
+func TestAWrappedTableGivesTheSameRowsOrAQuestion(t *testing.T) {
+	rounds, asked := 600, 0
+	if testing.Short() {
+		rounds = 100
+	}
+	for seed := range uint64(rounds) {
+		rng := rand.New(rand.NewPCG(seed, 12))
+		clean, wrapped := wrapping(rng)
+		want := brief(runJob(t.Context(), t, jobOf(t, way{}, []string{"to=jsonl"}, "a.txt", clean)))
+		switch got := brief(runJob(t.Context(), t, jobOf(t, way{blockBytes: 40 + rng.IntN(2000)}, []string{"to=jsonl"}, "a.txt", wrapped))); {
+		case strings.HasPrefix(got, "asks"):
+			asked++
+		case got != want:
+			t.Errorf("seed %d: %.150q … %q\n got %.120s\nwant %.120s", seed, wrapped, wrapped[max(len(wrapped)-150, 0):], got, want)
+		}
+	}
+	if asked*20 > rounds {
+		t.Errorf("%d of %d tables led to a question", asked, rounds)
+	}
+}
