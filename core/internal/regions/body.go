@@ -18,6 +18,8 @@ type Body struct {
 	Plain uint64
 	// Ragged says that some rows are short.
 	Ragged bool `json:",omitzero"`
+	// Prose says that some rows have a comma and a space, as sentences do.
+	Prose bool `json:",omitzero"`
 	// Rows counts the rows that were seen.
 	Rows int
 	// Header has the first cells of each row of the header block.
@@ -47,6 +49,7 @@ func newBody(preamble, header, rows []*Row, ended bool) Body {
 	if last := lastIndex(rows, func(r *Row) bool { return r.Width >= width && (b.Typed == 0 || b.Holds(r)) }); last > 0 {
 		b.Ragged = slices.ContainsFunc(rows[:last], func(r *Row) bool { return r.Width < width && !r.Hashed() && (!b.LeadsTyped() || b.Holds(r)) })
 	}
+	b.Prose = slices.ContainsFunc(full, func(r *Row) bool { return r.isProse() && !r.AfterBlank })
 	b.Plain = b.Pure
 	for _, row := range full {
 		for column, cell := range row.Cells {
@@ -133,6 +136,9 @@ func (b *Body) IsRow(row *Row) bool {
 	if row.Filled == 0 || row.Width != b.Width && !(b.Ragged && row.Width < b.Width && b.Typed > 0) || b.Repeats(row) || b.isTotal(row, row.AfterBlank) {
 		return false
 	}
+	if row.AfterBlank && !b.Prose && row.isProse() {
+		return false
+	}
 	if b.Typed > 0 {
 		return b.Holds(row)
 	}
@@ -191,7 +197,7 @@ func (b *Body) isNote(row *Row, apart bool) bool {
 	if row.Broken {
 		return false
 	}
-	if row.IsRule() && b.Width > 1 || row.countsRows() || b.isTotal(row, apart) {
+	if row.IsRule() && b.Width > 1 || row.countsRows() || b.isTotal(row, apart) || apart && b.Width > 1 && b.Typed > 0 && !b.Prose && row.isProse() {
 		return true
 	}
 	worded := row.lead() == Text && (row.Wordy(1) || !isDecimalDigit(row.Cells[0][0]))

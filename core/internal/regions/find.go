@@ -99,7 +99,7 @@ func (l *Layout) mayStartWithTitle(rows []*Row) bool {
 	}
 	names, next, rest := rows[l.Top], rows[l.First], rows[l.First+1:l.End]
 	return names.Wordy(2) && !names.HasUsualName() && next.Filled == 2 && isWords(next) && !next.Wordy(1) && l.Body.NamedBy(next) &&
-		!slices.ContainsFunc(next.Cells, func(cell []byte) bool { return isWord(cell, absentWords) }) && all(rest, l.Body.Holds)
+		!next.isAbsent() && all(rest, l.Body.Holds)
 }
 
 // layoutFrom finds the regions of the table that starts at a row.

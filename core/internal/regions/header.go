@@ -23,7 +23,7 @@ func startsWithNames(rows []*Row) bool {
 	}
 	below := NewProfile(rows[1:])
 	sparse := first.Filled == 1 && first.Used == 1 && first.Width > 2 && usualReach(rows[len(rows)/2:]) > 2 && !first.HasUsualName()
-	if first.isNumbered() && !below.namesBeyond(first) || below.Typed == 0 && sharesMarks(first, rows[1:]) {
+	if !below.namesBeyond(first) && (first.isNumbered() || sharesMarks(first, rows[1:])) {
 		return false
 	}
 	return first.Filled > 0 && !below.Holds(first) && (!sparse || below.NamedBy(first))
@@ -114,7 +114,7 @@ func sharesMarks(row *Row, others []*Row) bool {
 	for column, cell := range row.Cells {
 		own := marks(cell)
 		mail := string(own) == "@" && bytes.Contains(cell, []byte("."))
-		if (len(own) > 2 || mail) && all(others[:min(len(others), profiledRows)], func(r *Row) bool {
+		if (len(own) > 2 && len(bytes.Trim(cell, "0123456789abcdefABCDEF:-")) == 0 || mail) && all(others[:min(len(others), profiledRows)], func(r *Row) bool {
 			return column < len(r.Cells) && (mail && bytes.Contains(r.Cells[column], own) || len(r.Cells[column]) == len(cell) && bytes.Equal(marks(r.Cells[column]), own))
 		}) {
 			return true

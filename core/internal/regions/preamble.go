@@ -2,6 +2,7 @@ package regions
 
 import (
 	"bytes"
+	"cmp"
 	"math/bits"
 	"slices"
 )
@@ -18,6 +19,9 @@ type search struct {
 func findTop(rows []*Row) int {
 	width := CommonWidth(rows)
 	body := slices.DeleteFunc(slices.Clone(rows), func(r *Row) bool { return r.Width != width || r.Filled < min(width, 2) })
+	if valued := slices.DeleteFunc(slices.Clone(body), isWords); len(valued) > 1 && len(valued)*4 > len(body) && !isWords(body[len(body)-1]) {
+		body = valued // clear of a header block that repeats
+	}
 	if len(body) == 0 || len(rows) < 2 {
 		return 0
 	}
@@ -33,7 +37,22 @@ func findTop(rows []*Row) int {
 	case data < 0:
 		return remarks + s.headerOfText()
 	}
-	return remarks + s.headerAbove(data)
+	return remarks + cmp.Or(s.headerUnderSettings(data), s.headerAbove(data))
+}
+
+// headerUnderSettings finds the header of two columns that lines of "key,value"
+// look like, by the blank line above it. It returns 0 if there is none.
+func (s *search) headerUnderSettings(data int) int {
+	at := slices.IndexFunc(s.rows[data:], func(r *Row) bool { return r.AfterBlank && s.isFullHeader(r) }) + data
+	if s.used != 2 || s.Shapes[0].Typed() || at <= data || at+2 >= len(s.rows) {
+		return 0
+	}
+	first, header := s.rows[0], s.rows[at]
+	if header.isAbsent() || first.HasUsualName() && !first.readsAsTitle() || recurs(s.rows[data], 1, s.rows[data+1:]) ||
+		slices.ContainsFunc(s.rows[:at], func(r *Row) bool { return bytes.Equal(r.Text, header.Text) }) {
+		return 0
+	}
+	return at
 }
 
 // leadingRemarks counts the lines at the top that start with # and are neither
@@ -86,7 +105,7 @@ func (s *search) isFullHeader(row *Row) bool {
 // couldBeHeader also takes a header that lacks some names or has some to spare.
 // A row of another width that holds values is about something else.
 func (s *search) couldBeHeader(row *Row) bool {
-	if row.IsRule() || max(row.Width-s.width, s.width-row.Width) > 1 && row.typedCells() > bits.OnesCount64(row.years) && row.steps < 3 {
+	if row.IsRule() || row.Width != s.width && row.Used != s.used && row.typedCells() > bits.OnesCount64(row.years) && row.steps < 3 {
 		return false
 	}
 	return row.Filled*2 > s.used && row.Filled >= 2 && !s.Holds(row) ||
@@ -142,7 +161,7 @@ func (s *search) displaces(later, earlier, data int) bool {
 	row, header := s.rows[earlier], s.rows[later]
 	apart := later > earlier+1 || header.AfterBlank
 	valued := func(r *Row) bool { return r.typedCells() > bits.OnesCount64(r.years) && !s.isFullHeader(r) }
-	unitsFollow := later+1 < data && (s.rows[later+1].hasUnits() || s.rows[later+1].IsRule())
+	unitsFollow := later+1 < data && s.rows[later+1].hasUnits() && !s.rows[later+1].IsRule()
 	named := s.isFullHeader(row) && !row.readsAsTitle() && (s.used > 2 || row.HasUsualName())
 	switch {
 	case slices.ContainsFunc(s.rows[earlier:later], (*Row).hasUnits) && named && !header.AfterBlank && !slices.ContainsFunc(s.rows[earlier:later], valued):

@@ -163,3 +163,8 @@ func count[T any](items []T, test func(T) bool) int {
 }
 
 func all[T any](items []T, test func(T) bool) bool { return count(items, test) == len(items) }
+
+// isProse reports whether the row is a sentence that a comma may have cut.
+func (r *Row) isProse() bool {
+	return r.lead() == Text && r.Wordy(3) && bytes.Contains(r.Text, []byte(", ")) && !bytes.ContainsAny(r.Text, "\"\t;|")
+}

@@ -120,3 +120,8 @@ func (r *Row) countsRows() bool {
 	return len(inner) < len(text) && ShapeOf(inner) == Text && r.Width == 1 || bytes.HasPrefix(words, []byte("row ")) ||
 		bytes.HasPrefix(words, []byte("rows")) || bytes.HasPrefix(words, []byte("row(s)")) || bytes.HasPrefix(words, []byte("record(s)"))
 }
+
+// isAbsent reports whether a cell says that it has no value.
+func (r *Row) isAbsent() bool {
+	return slices.ContainsFunc(r.Cells, func(cell []byte) bool { return isWord(cell, absentWords) })
+}

@@ -106,6 +106,9 @@ func continuesWord(b byte) bool {
 }
 
 func (r *Reader) startsWithWord(value table.Span) bool {
+	for value.End > value.Start && r.Data[value.Start] == ' ' {
+		value.Start++
+	}
 	return value.End > value.Start && regions.StartsWord(r.Data[value.Start])
 }
 
@@ -183,7 +186,7 @@ func (r *Reader) lookAhead() (odd int, ended bool) {
 			return odd, false
 		case r.Kind == Blank, r.Kind == Comment, r.Kind == Padding, r.onlySpaces():
 			afterBlank = afterBlank || r.Kind != Padding
-		case !r.watching, len(r.ends) == 0 && r.Start > start && !r.mayOpenGap():
+		case !r.watching, len(r.ends) == 0 && r.Start > start && r.Width == r.layout.Body.Width && !r.mayOpenGap():
 			r.End = r.Start
 			return 0, false
 		default:
