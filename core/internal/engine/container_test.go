@@ -10,20 +10,9 @@ import (
 	"testing"
 
 	"rowmill/core/internal/container"
+	"rowmill/core/internal/oracle"
 	"rowmill/core/internal/table"
 )
-
-// zipOf packs names and contents in turn.
-func zipOf(files ...string) string {
-	var packed bytes.Buffer
-	w := zip.NewWriter(&packed)
-	for file := range slices.Chunk(files, 2) {
-		member, _ := w.Create(file[0])
-		_, _ = io.WriteString(member, file[1])
-	}
-	w.Close()
-	return packed.String()
-}
 
 // claiming makes a zip whose one member says that it has a size.
 func claiming(size uint64) string {
@@ -45,7 +34,7 @@ func zstdOf(text string) string {
 func TestContainers(t *testing.T) {
 	const first, second, picture = "a,b\n1,2\n", "a,b\n3,4\n", "\x89PNG\r\n\x1A\n"
 	workbook := runJob(t.Context(), t, jobOf(t, way{}, []string{"to=xlsx"}, "Sheet.csv", second)).files["Sheet.xlsx"]
-	folder := zipOf("one.csv", first, "sub/", "", "sub/two.csv.gz", gzipped(second), "README.txt", "Hello, you\n", "plot.png", picture, "__MACOSX/._one.csv", "\x00")
+	folder := oracle.Zip("one.csv", first, "sub/", "", "sub/two.csv.gz", gzipped(second), "README.txt", "Hello, you\n", "plot.png", picture, "__MACOSX/._one.csv", "\x00")
 	for _, tc := range []struct {
 		name, file, content string
 		flags               []string
@@ -54,18 +43,19 @@ func TestContainers(t *testing.T) {
 	}{
 		{name: "Zstandard", file: "d.csv.zst", content: zstdOf(first), want: "== d.csv\n" + first},
 		{name: "a compressed workbook", file: "d.xlsx.gz", content: gzipped(workbook), want: "== d.csv\n" + second},
-		{name: "a zip of one file", file: "d.zip", content: zipOf("x/one.csv", first), want: "== one.csv\n" + first},
+		{name: "a zip of one file", file: "d.zip", content: oracle.Zip("x/one.csv", first), want: "== one.csv\n" + first},
 		{name: "members merge", file: "d.zip", content: folder, want: "== d.csv\n" + first + "3,4\n", note: "These files of d.zip are not tables, and are left out: README.txt, plot.png."},
 		{name: "or stay apart", file: "d.zip", content: folder, separate: true, want: "== one.csv\n" + first + "== two.csv\n" + second},
 		{name: "one is chosen", file: "d.zip", content: folder, flags: []string{"from-table=sub/two.csv.gz"}, want: "== two.csv\n" + second},
-		{name: "or its sheet", file: "d.zip", content: zipOf("one.csv", first, "w.xlsx", workbook), flags: []string{"from-table=w.xlsx/Sheet"}, want: "== w.csv\n" + second},
+		{name: "or its sheet", file: "d.zip", content: oracle.Zip("one.csv", first, "w.xlsx", workbook), flags: []string{"from-table=w.xlsx/Sheet"}, want: "== w.csv\n" + second},
+		{name: "or a sheet of each", file: "d.zip", content: oracle.Zip("v.xlsx", workbook, "w.xlsx", workbook), flags: []string{"from-table=Sheet"}, want: "== d.csv\n" + second + "3,4\n"},
 		{name: "an unknown one", file: "d.zip", content: folder, flags: []string{"from-table=on.csv"}, want: `error: unknown file "on.csv"; did you mean "one.csv"?`},
-		{name: "types over all members", file: "d.zip", content: zipOf("w.xlsx", workbook, "one.csv", first), flags: []string{"to=jsonl"}, want: "== d.jsonl\n" + `{"a":3,"b":4}` + "\n" + `{"a":1,"b":2}` + "\n"},
-		{name: "names stay in the folder", file: "d.zip", content: zipOf("../../up.csv", first, `C:\Windows\con.csv`, first, "/etc/up.csv", second), separate: true,
+		{name: "types over all members", file: "d.zip", content: oracle.Zip("w.xlsx", workbook, "one.csv", first), flags: []string{"to=jsonl"}, want: "== d.jsonl\n" + `{"a":3,"b":4}` + "\n" + `{"a":1,"b":2}` + "\n"},
+		{name: "names stay in the folder", file: "d.zip", content: oracle.Zip("../../up.csv", first, `C:\Windows\con.csv`, first, "/etc/up.csv", second), separate: true,
 			want: "== _con.csv\n" + first + "== up-2.csv\n" + second + "== up.csv\n" + first},
-		{name: "no table", file: "d.zip", content: zipOf("plot.png", picture), want: "error: d.zip: the zip file holds no table; give a zip of tables, or one table"},
-		{name: "a table that is not read", file: "d.zip", content: zipOf("one.csv", first, "two.csv", picture), want: "error: d.zip/two.csv: the file is a PNG image"},
-		{name: "a zip in a zip", file: "d.zip", content: zipOf("e.zip", folder), want: "error: d.zip/e.zip: a zip file inside another is not opened"},
+		{name: "no table", file: "d.zip", content: oracle.Zip("plot.png", picture), want: "error: d.zip: the zip file holds no table; give a zip of tables, or one table"},
+		{name: "a table that is not read", file: "d.zip", content: oracle.Zip("one.csv", first, "two.csv", picture), want: "error: d.zip/two.csv: the file is a PNG image"},
+		{name: "a zip in a zip", file: "d.zip", content: oracle.Zip("e.zip", folder), want: "error: d.zip/e.zip: a zip file inside another is not opened"},
 		{name: "a workbook cut short", file: "d.xlsx", content: workbook[:len(workbook)-30], want: "error: d.xlsx: the Excel workbook is damaged or cut short"},
 		{name: "a stated size past the limit", file: "d.zip.gz", content: gzipped(claiming(1 << 40)), want: "error: d.zip.gz: the file inflates past the limit"},
 		{name: "cut short", file: "d.zip", content: folder[:len(folder)-30], want: "error: d.zip: the zip file is damaged or cut short"},

@@ -72,7 +72,11 @@ func (f *folder) choose(archive container.Archive) (members container.Archive, e
 			members, names = append(members, m), append(names, m.Name)
 		}
 	}
-	if f.table != "" && len(members) > 1 {
+	hasTables := func(name string) bool {
+		promised := binaryByExtension(name)
+		return promised != nil && promised.Read.Tables
+	}
+	if f.table != "" && len(members) > 1 && !slices.ContainsFunc(names, hasTables) {
 		problem := table.Unknown("file", f.table, names)
 		problem.Setting = "from-table"
 		return nil, problem

@@ -1,7 +1,6 @@
 package xlsx_test
 
 import (
-	"archive/zip"
 	"bytes"
 	"cmp"
 	"fmt"
@@ -17,6 +16,7 @@ import (
 	"github.com/hack-pad/hackpadfs/mem"
 
 	"rowmill/core"
+	"rowmill/core/internal/oracle"
 )
 
 // outcome is a job's files by name and its Report, or its error.
@@ -90,18 +90,6 @@ func convert(t testing.TB, name, content, flags string, resources ...core.Resour
 	return o
 }
 
-// zipOf packs names and contents in turn.
-func zipOf(files ...string) string {
-	var packed bytes.Buffer
-	w := zip.NewWriter(&packed)
-	for file := range slices.Chunk(files, 2) {
-		member, _ := w.Create(file[0])
-		_, _ = io.WriteString(member, file[1])
-	}
-	w.Close()
-	return packed.String()
-}
-
 // book describes a workbook by the XML inside its parts.
 type book struct {
 	// sheets has the attributes of each sheet, and then its rows, in turn. rows stands for one sheet.
@@ -136,7 +124,7 @@ func (b book) String() string {
 		}
 		formats += `<xf numFmtId="` + id + `"/>`
 	}
-	return zipOf(append(parts,
+	return oracle.Zip(append(parts,
 		"xl/workbook.xml", `<workbook xmlns:r="`+relations+`"><workbookPr `+b.props+`/><sheets>`+list+`</sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels", `<Relationships>`+links+`</Relationships>`,
 		"xl/sharedStrings.xml", `<sst>`+b.strings+`</sst>`,

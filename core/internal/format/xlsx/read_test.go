@@ -11,6 +11,7 @@ import (
 
 	"rowmill/core"
 	"rowmill/core/internal/format/xlsx"
+	"rowmill/core/internal/oracle"
 )
 
 func TestNumbersFollowTheirFormat(t *testing.T) {
@@ -220,9 +221,9 @@ func TestRefusals(t *testing.T) {
 	for want, content := range map[string]string{
 		"an Excel 97-2003 workbook (.xls), which":    compound + inUTF16("Workbook"),
 		"a workbook that is protected by a password": compound + inUTF16("EncryptedPackage"),
-		"a binary Excel workbook (.xlsb)":            zipOf("[Content_Types].xml", "", "xl/workbook.bin", ""),
-		"an OpenDocument spreadsheet (.ods)":         zipOf("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
-		"a Word document": zipOf("word/document.xml", "<document/>",
+		"a binary Excel workbook (.xlsb)":            oracle.Zip("[Content_Types].xml", "", "xl/workbook.bin", ""),
+		"an OpenDocument spreadsheet (.ods)":         oracle.Zip("mimetype", "application/vnd.oasis.opendocument.spreadsheet"),
+		"a Word document": oracle.Zip("word/document.xml", "<document/>",
 			"_rels/.rels", `<Relationship Id="a" Type="x/officeDocument" Target="word/document.xml"/>`),
 	} {
 		if got := convert(t, "a.xlsx", content, "").String(); !strings.HasPrefix(got, "error: a.xlsx: the file is "+want) || !strings.Contains(got, "convert that") {
