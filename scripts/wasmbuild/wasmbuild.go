@@ -15,7 +15,7 @@ var Env = []string{"GOOS=js", "GOARCH=wasm", "GOEXPERIMENT=simd"}
 var coldPackages = []string{
 	"encoding/json/v2", "encoding/json", "encoding/xml", "fmt", "os", "log", "regexp/syntax", "text/scanner", "crypto/internal/...",
 	"golang.org/x/text/internal/language/...", "golang.org/x/text/language", "archive/zip",
-	"github.com/parquet-go/parquet-go/...", "github.com/google/flatbuffers/go",
+	"github.com/parquet-go/parquet-go/...", "github.com/google/flatbuffers/go", "github.com/theory/jsonpath/...",
 	"rowmill/core", "rowmill/core/host", "rowmill/core/recipe", "rowmill/wasm",
 	"rowmill/core/internal/engine", "rowmill/core/internal/config/...", "rowmill/core/internal/expr/javaregex",
 }

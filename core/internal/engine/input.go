@@ -110,6 +110,10 @@ func (j *job) openContent(in *input, head []byte, final bool) error {
 	if err != nil {
 		return err
 	}
+	asText := in.settings.Format != "" || in.settings.Delimiter != nil || j.Recipe.Converter != nil
+	if binary != nil && binary.Read.Textual && asText && in.settings.Format != binary.Name {
+		binary = nil
+	}
 	if len(head) == 0 && in.settings.Format == "" {
 		binary = binaryByExtension(in.name)
 	}
@@ -157,7 +161,7 @@ func recognise(stated string, binary bool, head []byte, whole bool) (*format.For
 
 // options returns what a format is told when it opens an input.
 func (j *job) options(in *input, f *format.Format) (o format.Options, err error) {
-	o = format.Options{Name: in.name, Input: in.settings, Recipe: &j.Recipe, MaxRecord: j.Resources.RecordBytes, Scratch: j.scratch}
+	o = format.Options{Name: in.name, Input: in.settings, Recipe: &j.Recipe, MaxRecord: j.Resources.RecordBytes, Scratch: j.scratch, Preview: j.glance}
 	o.Input.Format = f.Name
 	if converter := j.Recipe.Converter; converter != nil {
 		o.ColumnsUsed = block.ColumnsUsed(converter)

@@ -75,6 +75,9 @@ type Job struct {
 
 	Resources  Resources
 	OnProgress func(Progress)
+
+	// glance says that only the first rows will be read.
+	glance bool
 }
 
 // Resources bounds what a job uses. Zero values are the defaults.

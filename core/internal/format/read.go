@@ -28,6 +28,8 @@ type Reading struct {
 	Tables bool `json:"tables,omitzero"`
 	// Series says that its tables have Roles, and that --where, --since and --until select from them.
 	Series bool `json:"series,omitzero"`
+	// Textual says that a Binary format is recognised by its grammar alone, so that settings for text beat it.
+	Textual bool `json:"-"`
 	// Whole says that a record has a text, the $0 of expressions.
 	Whole bool `json:"-"`
 
@@ -73,7 +75,9 @@ type Options struct {
 	// ColumnsUsed is the highest n of any $n that the Recipe's converter needs.
 	ColumnsUsed int
 	// Zone is that of times that name none, or nil.
-	Zone      *time.Location
+	Zone *time.Location
+	// Preview says that only the first rows will be read.
+	Preview   bool
 	MaxRecord int
 	Scratch   *storage.Scratch
 }
