@@ -5,17 +5,23 @@ import (
 	"rowmill/core/internal/table/parse"
 )
 
-// Findings is what surveys learn, by column name. Merging is commutative, so
-// they do not depend on where blocks were cut.
+// Findings is what surveys learn of one input, by column name. Merging is
+// commutative, so they do not depend on where blocks were cut.
 type Findings struct {
-	Declared map[string]parse.Evidence `json:"declared,omitzero"` // on columns with a declared type
-	Open     map[string]parse.Evidence `json:"open,omitzero"`     // on columns without one
-	Items    map[string]int            `json:"items,omitzero"`    // the length of the longest array
+	// Read is on every row as it is read, and Kept on the Observed Outputs of the rows that are kept.
+	Read map[string]parse.Evidence `json:"read,omitzero"`
+	Kept map[string]parse.Evidence `json:"kept,omitzero"`
+	// Items is the length of the longest array.
+	Items map[string]int `json:"items,omitzero"`
+	// Spoilt, unless zero, is the first goal whose findings rest on a Plan that some row did not fit.
+	Spoilt Goal `json:"spoilt,omitzero"`
+	// Near is one block's rows in and around repeated hours. It is not merged.
+	Near []NearRow `json:"near,omitzero"`
 }
 
 // NewFindings returns Findings of no rows.
 func NewFindings() *Findings {
-	return &Findings{map[string]parse.Evidence{}, map[string]parse.Evidence{}, map[string]int{}}
+	return &Findings{Read: map[string]parse.Evidence{}, Kept: map[string]parse.Evidence{}, Items: map[string]int{}}
 }
 
 // Merge adds the findings of other rows.
@@ -23,11 +29,19 @@ func (f *Findings) Merge(other *Findings) {
 	for name, items := range other.Items {
 		f.Items[name] = max(f.Items[name], items)
 	}
-	mergeEvidence(f.Declared, other.Declared)
-	mergeEvidence(f.Open, other.Open)
+	MergeEvidence(f.Read, other.Read)
+	MergeEvidence(f.Kept, other.Kept)
+	f.spoil(other.Spoilt)
 }
 
-func mergeEvidence(into, from map[string]parse.Evidence) {
+func (f *Findings) spoil(goal Goal) {
+	if f.Spoilt == 0 || goal != 0 && goal < f.Spoilt {
+		f.Spoilt = goal
+	}
+}
+
+// MergeEvidence adds the evidence on some columns to that on others.
+func MergeEvidence(into, from map[string]parse.Evidence) {
 	for name, more := range from {
 		evidence := into[name]
 		evidence.Merge(more)

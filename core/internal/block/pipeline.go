@@ -7,7 +7,7 @@ type Point uint8
 
 // The points, in order.
 const (
-	AsRead    Point = iota // the reader's columns, a row for each record
+	AsRead    Point = iota // the Plan's Columns, as text or as the reader typed them
 	AsShaped               // the rows that a Sink numbers, before expressions
 	AsChosen               // the Plan's Outputs, before inferred types
 	AsWritten              // what the encoder gets
@@ -40,24 +40,31 @@ func (w *Worker) convertBatch() {
 	if !w.watch(AsRead) {
 		return
 	}
-	if goal != Convert && !w.plan.Settled {
+	if goal >= SurveyColumns && w.plan.Surveyed < SurveyColumns {
 		w.front.survey(b, result.Findings)
 	}
-	if goal == SurveyInput {
+	if goal == SurveyInput || goal == SurveyColumns {
 		return
-	}
-	for i := len(w.plan.Columns); i < len(b.Columns); i++ {
-		observe(result.Findings.Open, b.Columns[i].Name, &b.Columns[i], b, w.front.conventions)
 	}
 	b.Columns = b.Columns[:len(w.plan.Columns)]
 	if !w.front.giveTypes(b) {
-		result.Surprised = true
+		w.surprise(SurveyOutputs)
 		return
 	}
 	if !w.finishRows() {
 		return
 	}
 	w.count(records - blank)
+}
+
+// surprise ends a conversion at a value that does not fit the Plan. A survey
+// goes on, but what it finds for a goal is of no use.
+func (w *Worker) surprise(spoils Goal) {
+	if w.plan.Goal == Convert {
+		w.result.Surprised = true
+	} else {
+		w.result.Findings.spoil(spoils)
+	}
 }
 
 // finishRows runs the stages after the shape, and reports whether the rows were encoded.
@@ -71,14 +78,21 @@ func (w *Worker) finishRows() bool {
 	if !w.watch(AsChosen) {
 		return false
 	}
-	if w.plan.Goal == SurveyOutputs {
+	goal := w.plan.Goal
+	if goal != Convert && w.plan.Surveyed < SurveyOutputs {
 		w.back.survey(b, w.result.Findings)
+	}
+	if goal == SurveyOutputs {
 		return false
 	}
-	if !w.back.run(b) {
-		w.result.Surprised = true
+	if !w.back.parse(b, w.front) {
+		w.surprise(SurveyTimes)
 		return false
 	}
+	if !w.placeTimes() || goal == SurveyTimes {
+		return false
+	}
+	w.back.finish(b, w.front)
 	dropRejectedRecords(b)
 	if !w.watch(AsWritten) {
 		return false

@@ -1,13 +1,14 @@
 // Package block converts one block of input. That is a pure function of a Plan,
 // a Task and the block's bytes, so goroutines and Web Workers run the same code.
 //
-// Rows pass from a format's reader through a front (declared types, shape,
-// expressions) and a back (choice of columns, inferred types, arrays) to a
-// format's encoder. The package imports no format.
+// Rows pass from a format's reader through the shape stages, a front (declared
+// types, expressions) and a back (choice of columns, inferred types, arrays) to
+// a format's encoder. The package imports no format.
 package block
 
 import (
 	"encoding/json/jsontext"
+	"slices"
 	"time"
 
 	"rowmill/core/internal/format"
@@ -19,11 +20,13 @@ import (
 // Goal is how far rows go.
 type Goal uint8
 
-// The goals.
+// The goals. Each survey also finds what those before it do.
 const (
 	Convert       Goal = iota
-	SurveyInput        // find late columns, and how declared types are spelled
-	SurveyOutputs      // also find what the columns to be written hold
+	SurveyInput        // find late columns
+	SurveyColumns      // find what the columns hold as they are read
+	SurveyOutputs      // and as they come out of expressions
+	SurveyTimes        // find the rows in and around a repeated hour
 )
 
 // Plan is everything that a Worker knows about one input of a job. It is plain
@@ -47,8 +50,15 @@ type Plan struct {
 	Closed bool
 	// Declared has an entry for each of Columns that has a declared type.
 	Declared []Typed
-	// Settled says that all of the input has had its say on how they are spelled.
-	Settled bool
+	// Operands has the inferred type of each other column whose type matters to an expression.
+	Operands []Typed `json:",omitzero"`
+	// Surveyed is the furthest survey that has covered all of the input. What
+	// it has settled cannot be surprised: a misfit is then rejected.
+	Surveyed Goal
+	// Turns tells the two passes through a repeated hour apart. Its rows count
+	// from the start of the first input, and this one's from FirstRow.
+	Turns    []Turn `json:",omitzero"`
+	FirstRow int64  `json:",omitzero"`
 
 	Outputs []Output
 	// Header is the row of names, or nil if none is written.
@@ -75,8 +85,12 @@ type Output struct {
 	Column int
 	// Field is the result, with the name that is written.
 	Field table.Field
-	// Open says that the column's values decide its type.
-	Open bool `json:",omitzero"`
+	// Origin is the index of the Plan's column that it is a copy of, or -1.
+	Origin int
+	// Observed says that a survey is to find what it holds.
+	Observed bool `json:",omitzero"`
+	// Words adds a text column, for the words among its numbers.
+	Words bool `json:",omitzero"`
 	// Spec parses the column's text, unless it is written as it is.
 	Spec *parse.Spec `json:",omitzero"`
 	// Items, unless zero, writes so many columns for the elements of a List.
@@ -87,20 +101,25 @@ type Output struct {
 type Series struct {
 	// Roles has indexes of the written columns.
 	Roles format.Roles
-	// Time and TimeOfDay are indexes of Outputs; TimeOfDay may be -1.
+	// These are indexes of Outputs. TimeOfDay may be -1, and so may a tag.
 	Time, TimeOfDay int
+	Parts, Tags     []int `json:",omitzero"`
 	TimeSpec        parse.TimeSpec
 }
 
-// Conventions returns how the Plan's text is parsed.
-func (p *Plan) Conventions() (parse.Conventions, error) {
+// Completes reports whether an Output is a further part of the time, and so is not written.
+func (s *Series) Completes(output int) bool {
+	return s != nil && (output == s.TimeOfDay || slices.Contains(s.Parts, output))
+}
+
+// Conventions returns the settings that hold for all of the Plan's columns.
+func (p *Plan) Conventions() (c parse.Conventions, err error) {
 	values := p.Recipe.Values
-	c := parse.Conventions{DateOrder: values.DateOrder, Decimal: values.Decimal, Words: values.Words, Null: values.Null}
-	if values.Zone == "" {
-		return c, nil
+	c = parse.Conventions{DateOrder: values.DateOrder, Decimal: values.Decimal, Words: values.Words, Null: values.Null, NeverAsk: values.Doubts == "text"}
+	c.Cells = p.Reading().Grid
+	if values.Zone != "" {
+		c.Zone, err = parse.LoadZone(values.Zone)
 	}
-	var err error
-	c.Zone, err = parse.LoadZone(values.Zone)
 	return c, err
 }
 

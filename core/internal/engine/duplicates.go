@@ -7,7 +7,6 @@ import (
 
 	"rowmill/core/internal/block"
 	"rowmill/core/internal/table"
-	"rowmill/core/internal/table/parse"
 )
 
 // rowSet is a set of rows, by their numbers in the job.
@@ -111,15 +110,12 @@ func (a *attempt) explainCollision(c collision, problem Problem, kept *Problem) 
 	if kept.File != problem.File {
 		other += " of " + kept.File
 	}
-	unit := a.inputs[0].plan.Series.TimeSpec.Precision
+	if a.inputs[0].plan.Series == nil {
+		return explainCell(problem, other)
+	}
 	problem.Kind, problem.Field, problem.Value = table.BadData, a.tsfile.Time, string(table.AppendInt(nil, c.time))
 	problem.Message = fmt.Sprintf("line %d has the same tags and time as %s, which is kept", problem.Line, other)
 	problem.Remedy = "add the column that tells them apart to --tags, or choose which stays with --duplicates"
-	zoned := slices.ContainsFunc(a.guesses, func(g table.Guess) bool { return g.Setting == "zone" }) || a.Recipe.Values.Zone != ""
-	if zone := a.conventions.Zone; zoned && zone != nil && parse.RepeatedHour(c.time, unit, zone) {
-		problem.Message += fmt.Sprintf("; this hour occurs twice in %s, when daylight saving ends, and both took the earlier offset", zone)
-		problem.Remedy = "write the times with their offsets, or give a fixed one with --zone"
-	}
 	return &problem
 }
 
@@ -137,7 +133,7 @@ func (a *attempt) findsBetterTags(collisions []collision) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	tags := a.guessTags(table.NewNameIndex(columnNames(a.columns)), a.inputs[0].plan.Series)
+	tags := a.guessTags(table.NewNameIndex(columnNames(a.columns)))
 	return slices.ContainsFunc(tags, func(tag string) bool { return !slices.Contains(a.tsfile.Tags, tag) }), nil
 }
 

@@ -1,8 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"slices"
+	"maps"
 
 	"rowmill/core/internal/table"
 	"rowmill/core/recipe"
@@ -17,11 +18,11 @@ type Inspection struct {
 }
 
 // Inspect returns the Recipes that the Job's inputs would be converted by.
-// It reads a sample, and the rest only where the sample leaves a question.
+// Their decisions bind, so it reads all rows that could change one.
 func Inspect(ctx context.Context, spec Job) (found Inspection, err error) {
 	err = run(ctx, spec, func(j *job) error {
 		for _, p := range j.planners() {
-			if err := p.plan(); err != nil {
+			if err := p.planWhole(); err != nil {
 				return err
 			}
 			found.Resolved, found.Guesses = append(found.Resolved, p.resolvedInputs()...), append(found.Guesses, p.allGuesses()...)
@@ -39,19 +40,33 @@ func (p *planner) resolvedInputs() (all []Resolved) {
 	return all
 }
 
-// resolved is the Job's Recipe with what was found about an input filled in.
+// resolved is the Job's Recipe with all that was decided about an input filled in.
 func (p *planner) resolved(in *input) recipe.Recipe {
-	r := p.Recipe
-	r.Input, r.Shape = in.settings, in.shaping.shape
-	if p.writing.Series && p.tsfile.Time != "" {
-		r.TsFile = p.tsfile
-	}
-	if slices.ContainsFunc(p.guesses, func(g table.Guess) bool { return g.Setting == "zone" }) && r.Values.Zone == "" {
+	r, facts := p.Recipe, p.factsOf(in)
+	r.Input, r.Shape, r.Values = in.settings, in.shaping.shape, facts.values
+	if facts.usesDeviceZone {
 		r.Values.Zone = p.Zone
 	}
+	r.Values.Columns = maps.Clone(in.values.Columns)
+	for name, decided := range facts.decided {
+		decided.Add(facts.stated[name])
+		if text := decided.String(); text != "" && r.Values.Columns == nil {
+			r.Values.Columns = map[string]string{name: text}
+		} else if text != "" {
+			r.Values.Columns[name] = text
+		}
+	}
+	if p.writing.Series && p.tsfile.Time != "" {
+		r.TsFile, r.Values.TimeParts = p.tsfile, p.timeParts()
+	}
+	if p.writing.Series && p.ready && p.writing.Settled != nil {
+		first := p.inputs[0].plan
+		r.TsFile = p.writing.Settled(first.Target())
+		r.TsFile.Precision = first.Series.TimeSpec.Precision.String()
+	}
 	for _, c := range p.columns {
-		if c.spec != nil {
-			r.Inferred = append(r.Inferred, recipe.TypedName{Name: c.name, Type: c.spec.String()})
+		if spec := cmp.Or(c.specs...); spec != nil {
+			r.Inferred = append(r.Inferred, recipe.TypedName{Name: c.name, Type: spec.String()})
 		}
 	}
 	return r

@@ -14,8 +14,7 @@ func TestNotes(t *testing.T) {
 		{"a word among numbers", "jsonl", "type", "id,n\na,1\nb,n/a\nc,3\n", `Column "n" is text, since "n/a" is not a number.`},
 		{"a word among dates", "jsonl", "type", "n,day\n1,2026-01-01\n2,soon\n3,2026-01-03\n", `Column "day" is text, since "soon" is not a date.`},
 		{"plain text needs no reason", "jsonl", "type", "n,note\n1,dry\n2,wet\n3,4\n", ""},
-		{"numbers in JSON strings", "tsfile", "type", `[{"time":1,"n":"7"}]`, `Column "n" is text, since its numbers are JSON strings.`},
-		{"points among semicolons", "jsonl", "decimal", "id;n\na;1.234\nb;2.500\n", `Column "n" has decimal points, though they could separate thousands.`},
+		{"numbers in JSON strings", "parquet", "type", `[{"time":1,"n":"7"}]`, `Column "n" is text, since its numbers are stored as text.`},
 		{"points that another column explains", "jsonl", "decimal", "id;n;m\na;1.234;0.5\nb;2.500;1.5\n", ""},
 		{"the layout's notes are sentences", "tsfile", "table", "time,n\n1,2\n", `The table is named "a".`},
 	} {

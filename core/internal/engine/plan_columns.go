@@ -18,14 +18,29 @@ type column struct {
 	label string // as it is written
 	field table.Field
 	from  []int // its index in each input's front, or -1
-	// open says that it is text whose type is inferred.
-	open    bool
+	// open says, for each input, that its type there is inferred.
+	open    []bool
 	expands bool
+	// declared says that some input has a type declared for it.
+	declared bool
 	// longText says that a TsFile stores it as TEXT rather than STRING.
 	longText bool
+	// mixed says that the inputs give it different types.
+	mixed bool
 
-	spec  *parse.Spec
-	items int
+	// specs parses it in each input where it is open. evidence is that of them all.
+	specs    []*parse.Spec
+	evidence parse.Evidence
+}
+
+func (c *column) isOpen() bool { return slices.Contains(c.open, true) }
+
+// sampleField is the type that holds the column's values from any input.
+func (c *column) sampleField() table.Field {
+	if c.mixed {
+		return table.Field{}
+	}
+	return c.field
 }
 
 // chooseColumns joins the inputs' columns by name, and selects and orders them.
@@ -124,11 +139,9 @@ func (p *planner) join(all []column, at int, schema table.Schema) []column {
 	for _, typed := range in.plan.Declared {
 		declared[typed.Column] = typed.Spec
 	}
-	keepsKinds := in.reading.Kinds && p.writing.Kinds
-	typed := p.writing.Typed && !in.reading.Typed && !keepsKinds
 	for i, field := range schema {
 		read := i < len(in.columns) && r.Converter == nil
-		if names := in.settings.Names; read && in.reading.Grid && i < len(names) && names[i] == "" {
+		if names := in.settings.Names; read && in.reading.Grid && !in.shaping.shape.IsSet() && i < len(names) && names[i] == "" {
 			continue
 		}
 		c := column{name: unique[i], label: field.Name, field: field, from: p.nowhere()}
@@ -136,13 +149,11 @@ func (p *planner) join(all []column, at int, schema table.Schema) []column {
 			c.label = in.labels[i]
 		}
 		spec, isDeclared := declared[i]
-		computed := slices.ContainsFunc(r.Computed, func(d recipe.Derived) bool { return d.Name == field.Name })
-		c.open = typed && read && !isDeclared && !computed && field.Type == table.Text
 		c.expands = field.Type == table.List && recipe.Is(r.ExpandArrays)
 		c.longText = read && (isDeclared && !spec.IsString() || !isDeclared && in.table.Roles != nil && i < len(in.table.Roles.Text) && in.table.Roles.Text[i])
 
 		if k := earlier.Find(c.name); k >= 0 && own.Find(all[k].name) == i {
-			all[k].from[at], all[k].open = i, all[k].open && c.open
+			all[k].from[at] = i
 		} else {
 			c.from[at] = i
 			all = append(all, c)
@@ -153,26 +164,102 @@ func (p *planner) join(all []column, at int, schema table.Schema) []column {
 
 // setOutputs puts the columns in the Plans, with no inferred types yet.
 func (p *planner) setOutputs(fronts []*block.Front) error {
+	for i := range p.columns {
+		if err := p.openColumn(&p.columns[i], fronts); err != nil {
+			return err
+		}
+	}
 	at := -1
-	return p.revise(func(_ *input, plan *block.Plan) error {
+	return p.revise(func(in *input, plan *block.Plan) error {
 		at++
 		plan.Outputs = make([]block.Output, len(p.columns))
 		for i, c := range p.columns {
-			output := block.Output{Name: c.name, Column: c.from[at], Field: c.field, Open: c.open}
+			output := block.Output{Name: c.name, Column: c.from[at], Origin: -1, Field: c.field}
 			if output.Column >= 0 {
-				output.Field = fronts[at].Schema[output.Column]
-			}
-			output.Field.Name = c.field.Name
-			if (p.writing.Schema || c.expands) && output.Field != c.field {
-				return &Problem{
-					Kind: table.BadData, Field: c.name, Setting: "type",
-					Message: "the column is " + output.Field.Type.String() + " here but " + c.field.Type.String() + " in an earlier input",
-					Remedy:  "give it one type with --type",
-				}
+				output.Field, output.Origin = fronts[at].Schema[output.Column], fronts[at].Origins[output.Column]
+				mayBeTime := p.writing.Series && output.Field.Type <= table.LocalTime
+				dropsRows := plan.Recipe.Filter != "" || len(plan.Declared) > 0
+				output.Observed = (c.open[at] || mayBeTime) && (dropsRows || !p.isReadText(in, output.Origin))
 			}
 			output.Field.Name = c.label
 			plan.Outputs[i] = output
 		}
 		return nil
 	})
+}
+
+// isReadText reports whether a column of an input, which may be -1, stays text up to the back.
+func (p *planner) isReadText(in *input, column int) bool {
+	return column >= 0 && in.columns[column].Type == table.Text && declaredSpec(in.plan, column) == nil
+}
+
+// declaredSpec returns the declared type of one of a Plan's columns, or nil.
+func declaredSpec(plan *block.Plan, column int) *parse.Spec {
+	at, found := slices.BinarySearchFunc(plan.Declared, column, func(t block.Typed, column int) int { return t.Column - column })
+	if !found {
+		return nil
+	}
+	return &plan.Declared[at].Spec
+}
+
+// openColumn finds the inputs in which a column's type is inferred. An output
+// with a Schema needs one type in all, so there inputs that differ are weighed together.
+func (p *planner) openColumn(c *column, fronts []*block.Front) error {
+	c.open, c.specs = make([]bool, len(p.inputs)), make([]*parse.Spec, len(p.inputs))
+	var closed []table.Field
+	clash := -1
+	for at, from := range c.from {
+		if from < 0 {
+			continue
+		}
+		field := fronts[at].Schema[from]
+		field.Name = c.field.Name
+		c.declared = c.declared || declaredSpec(p.inputs[at].plan, fronts[at].Origins[from]) != nil
+		if c.open[at] = p.isOpen(p.inputs[at], fronts[at], from); !c.open[at] {
+			closed = append(closed, field)
+		}
+		if field != c.field && clash < 0 {
+			c.mixed, clash = true, at
+		}
+	}
+	if !p.writing.Schema && !c.expands || len(closed) == 0 || !c.mixed && !c.isOpen() {
+		return nil
+	}
+	widens := !c.declared && !slices.ContainsFunc(closed, func(f table.Field) bool {
+		return f.Type == table.Text || f.Type > table.LocalTime || f.Unit == table.Unitless
+	})
+	for at, from := range c.from {
+		c.open[at] = from >= 0 && widens
+	}
+	if widens || !c.mixed {
+		return nil
+	}
+	return &Problem{
+		Kind: table.BadData, File: p.inputs[clash].name, Field: c.name, Setting: "type", Remedy: "give it one type with --type",
+		Message: "the column is " + fronts[clash].Schema[c.from[clash]].Type.String() + " here but " + c.field.Type.String() + " in an earlier input",
+	}
+}
+
+// isOpen reports whether the type of a column of an input's front is to be inferred.
+func (p *planner) isOpen(in *input, front *block.Front, column int) bool {
+	field, origin := front.Schema[column], front.Origins[column]
+	needsInstants := p.writing.Series || in.values.Zone != ""
+	switch {
+	case p.gathers():
+		return false
+	case declaredSpec(in.plan, origin) != nil:
+		return false
+	case field.Type == table.LocalDateTime:
+		return needsInstants
+	case field.Type == table.Instant: // its digits may be too fine for the series
+		return p.writing.Series && in.table.Roles == nil && (field.Unit == table.Micros || field.Unit == table.Nanos)
+	case field.Type != table.Text:
+		return false
+	case origin < 0:
+		return slices.Contains(front.Times, column) && (p.writing.Typed || needsInstants)
+	case field.Form != table.Free:
+		return p.writing.Series && field.Form.IsNumber()
+	}
+	keepsKinds := in.reading.Kinds && !in.reading.Grid && p.writing.Kinds
+	return p.writing.Typed && !keepsKinds && (!in.reading.Typed || in.shaping.untyped[in.columns[origin].Name])
 }

@@ -17,7 +17,8 @@ func (p *planner) place(question *Problem) error {
 	if len(p.inputs) == 1 {
 		question.File = p.inputs[0].name
 	}
-	for _, in := range p.inputs {
+	own := slices.DeleteFunc(slices.Clone(p.inputs), func(in *input) bool { return in.name != question.File })
+	for _, in := range slices.Concat(own, p.inputs) {
 		if question.Value == "" || question.Line > 0 || in.plan == nil || in.reading.Typed {
 			continue
 		}

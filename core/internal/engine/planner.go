@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"rowmill/core/internal/block"
+	"rowmill/core/internal/roles"
 	"rowmill/core/internal/table"
-	"rowmill/core/internal/table/parse"
 	"rowmill/core/recipe"
 )
 
@@ -16,25 +16,32 @@ import (
 type planner struct {
 	*job
 	inputs []*input
-	table  string // names the result, if each table gives one
+	table  string // the key of their result
 
+	// found is what holds for all inputs, and facts what holds for each.
 	found *block.Findings
+	facts map[*input]*inputFacts
 	// late is the columns that records of a Keyed format have brought.
 	late lateColumns
-	// complete is the furthest goal for which found covers all of the inputs.
+	// complete is the furthest goal for which the findings cover all of the inputs.
 	complete block.Goal
-	// settled says that it also covers all values of the declared types.
-	settled bool
-	sample  table.Batch // of the chosen columns, for finding a TsFile's roles
+	// small says that the samples are all of the inputs.
+	small  bool
+	sample table.Batch // of the chosen columns, for finding a TsFile's roles
 	// collisions are rows that the tags chosen so far did not tell apart.
 	collisions table.Batch
+	passages   passages
 
 	// What settle decides.
 	guesses     []table.Guess
-	conventions parse.Conventions
 	columns     []column
 	tsfile      recipe.TsFile
+	time        roles.Time
 	tagsGuessed bool
+	// tentative says that the sample is too little to convert by, though it leaves no question.
+	tentative bool
+	// ready says that the Plans can be converted by.
+	ready bool
 }
 
 // unsettled is an error that a survey of all the input might remove.
@@ -49,10 +56,7 @@ func (u unsettled) Unwrap() error { return u.error }
 func (j *job) planners() []*planner {
 	var all []*planner
 	for _, in := range j.inputs {
-		name := ""
-		if j.byTable {
-			name = in.table.Name
-		}
+		name := j.resultKey(in)
 		i := slices.IndexFunc(all, func(p *planner) bool { return p.table == name })
 		if i < 0 {
 			i, all = len(all), append(all, &planner{job: j, table: name, found: block.NewFindings()})
@@ -69,43 +73,64 @@ func (p *planner) plan() error {
 	}
 	for {
 		err := p.settle()
-		open, ok := errors.AsType[unsettled](err)
-		if !ok || p.quick || p.covers(open.goal) {
+		goal := p.surpriseGoal()
+		open, isOpen := errors.AsType[unsettled](err)
+		if isOpen {
+			goal = open.goal
+		}
+		if p.quick || p.covers(goal) || !isOpen && (err != nil || !p.tentative) {
 			if problem, ok := errors.AsType[*Problem](err); ok {
 				return cmp.Or(p.place(problem), err)
 			}
 			return err
 		}
-		if err := p.surveyAll(open.goal, nil); err != nil {
+		if err := p.surveyAll(goal, nil); err != nil {
 			return err
 		}
 	}
 }
 
+// planWhole plans so that no late fact is left.
+func (p *planner) planWhole() error {
+	for {
+		if err := p.plan(); err != nil || !p.depends() || p.covers(p.surpriseGoal()) {
+			return err
+		}
+		if err := p.surveyAll(p.surpriseGoal(), nil); err != nil {
+			return err
+		}
+	}
+}
+
+// settle follows the pipeline: the columns that are read, their types for
+// expressions, the columns that are written, and their types and roles.
 func (p *planner) settle() error {
-	p.guesses, p.columns = nil, nil
+	p.guesses, p.columns, p.tentative, p.ready = nil, nil, false, false
 	if err := p.settleInputs(); err != nil {
 		return err
 	}
-	fronts, err := p.compileFronts()
+	fronts, err := p.settleFronts()
 	if err == nil {
 		err = p.chooseColumns(fronts)
 	}
-	if err != nil && p.hasKeyed() {
+	if _, open := errors.AsType[unsettled](err); err != nil && !open && p.hasKeyed() {
 		return unsettled{err, block.SurveyInput} // the name may be a key that comes late
 	} else if err != nil {
 		return err
 	}
 	if p.infers() {
-		if err := p.sampleOutputs(); err != nil {
+		if err := cmp.Or(p.sampleOutputs(), p.weighFiles()); err != nil {
 			return err
 		}
 	}
 	err = p.settleOutputs()
 	if problem, ok := errors.AsType[*Problem](err); ok && (problem.Kind == table.Question || p.hasKeyed()) {
 		return unsettled{err, block.SurveyOutputs}
+	} else if err != nil {
+		return err
 	}
-	return err
+	p.ready = true
+	return p.settleRepeatedHours()
 }
 
 // hasKeyed reports whether any record of some input may bring a new column.
@@ -113,22 +138,25 @@ func (p *planner) hasKeyed() bool {
 	return slices.ContainsFunc(p.inputs, func(in *input) bool { return in.reading.Keyed })
 }
 
-// spellingIsOpen reports whether some column has a declared type, such as double,
-// but leaves its decimal mark or date order to be found from its values.
+// spellingIsOpen reports whether a column is parsed before expressions, in a
+// way that its values decide: its type, or the spelling of a declared one.
 func (p *planner) spellingIsOpen() bool {
 	return slices.ContainsFunc(p.inputs, func(in *input) bool {
-		return slices.ContainsFunc(in.plan.Declared, func(typed block.Typed) bool { return typed.Open })
+		return in.plan != nil && (len(in.plan.Operands) > 0 || slices.ContainsFunc(in.plan.Declared, func(typed block.Typed) bool { return typed.Open }))
 	})
 }
 
 // covers reports whether a survey for a goal has nothing more to find.
-func (p *planner) covers(goal block.Goal) bool {
-	return p.complete >= goal && (p.settled || !p.spellingIsOpen())
-}
+func (p *planner) covers(goal block.Goal) bool { return p.complete >= goal }
 
 // infers reports whether the written columns depend on their values.
 func (p *planner) infers() bool {
-	return p.writing.Series || slices.ContainsFunc(p.columns, func(c column) bool { return c.open || c.expands })
+	return p.writing.Series || slices.ContainsFunc(p.columns, func(c column) bool { return c.isOpen() || c.expands })
+}
+
+// depends reports whether the Plans rest on what the rows hold.
+func (p *planner) depends() bool {
+	return p.infers() || p.spellingIsOpen() || p.hasKeyed() && !p.inputs[0].plan.Closed
 }
 
 // revise gives each input a changed copy of its Plan.
@@ -138,12 +166,12 @@ func (p *planner) revise(change func(in *input, plan *block.Plan) error) error {
 		if err := change(in, &plan); err != nil {
 			return inFile(err, in.name)
 		}
-		in.plan = &plan
+		plan.Surveyed, in.plan = p.complete, &plan
 	}
 	return nil
 }
 
-// settleInputs finds the columns that are read and how declared types are spelled.
+// settleInputs finds the columns that are read.
 func (p *planner) settleInputs() error {
 	if p.complete < block.SurveyInput && p.hasKeyed() {
 		if err := p.startPlans(); err != nil {
@@ -160,57 +188,23 @@ func (p *planner) settleInputs() error {
 			}
 		}
 	}
-	if err := p.startPlans(); err != nil {
-		return err
-	}
-	if !p.spellingIsOpen() {
-		return nil
-	}
-	if !p.settled {
-		if err := p.surveySample(block.SurveyInput, nil); err != nil {
-			return err
-		}
-	}
-	err := p.revise(func(in *input, plan *block.Plan) error {
-		plan.Declared, plan.Settled = slices.Clone(plan.Declared), p.settled
-		for i, typed := range plan.Declared {
-			if !typed.Open {
-				continue
-			}
-			name := in.columns[typed.Column].Name
-			spec, guesses, err := parse.Settle(name, typed.Spec, p.found.Declared[name], p.conventions)
-			if err != nil {
-				return err
-			}
-			plan.Declared[i].Spec, p.guesses = spec, append(p.guesses, guesses...)
-		}
-		return nil
-	})
-	if err != nil {
-		return unsettled{err, block.SurveyInput}
-	}
-	return nil
+	return p.startPlans()
 }
 
 // startPlans gives each input a Plan that reads it and knows its declared types.
 func (p *planner) startPlans() error {
-	r := p.Recipe
-	r.OnError, r.Values.Zone = p.onError(), cmp.Or(r.Values.Zone, p.Zone)
 	for _, in := range p.inputs {
-		r.Input, r.Values.Null = in.settings, p.Recipe.Values.Null
-		if p.writing.Series && in.reading.Grid && r.Converter == nil {
-			r.Values.Null = append([]string{""}, r.Values.Null...) // an empty cell, as in Apache's tools
-		}
+		r := p.Recipe
+		r.OnError, r.Input = p.onError(), in.settings
 		plan := &block.Plan{
-			Recipe: r, Name: in.path, Now: p.now, MaxRecord: p.Resources.RecordBytes,
-			Layout: in.table.Layout,
+			Recipe: r, Name: in.path, Now: p.now, MaxRecord: p.Resources.RecordBytes, Layout: in.table.Layout, Surveyed: p.complete,
 			Source: table.BaseName(p.inputs[0].name), Table: p.inputs[0].table.Name,
 		}
 		err := p.shapePlan(in, plan)
-		if err != nil {
-			return err
+		if err == nil {
+			err = p.startFacts(in, plan)
 		}
-		if p.conventions, err = plan.Conventions(); err != nil {
+		if err != nil {
 			return err
 		}
 		in.plan = plan
@@ -219,15 +213,4 @@ func (p *planner) startPlans() error {
 		}
 	}
 	return nil
-}
-
-func (p *planner) compileFronts() (fronts []*block.Front, err error) {
-	for _, in := range p.inputs {
-		front, err := block.NewFront(in.plan)
-		if err != nil {
-			return nil, err
-		}
-		in.needsLines, fronts = front.Needs.Lines, append(fronts, front)
-	}
-	return fronts, nil
 }

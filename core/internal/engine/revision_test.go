@@ -33,7 +33,7 @@ func TestLateFactsReviseTheWholeResult(t *testing.T) {
 		input string
 		want  string // the first two lines and the last
 	}{
-		{"integers widen to doubles", []string{"to=jsonl"}, "n,v\n" + filler("%d,1\n") + "0,1.5\n", "{\"n\":0,\"v\":1.0}\n{\"n\":1,\"v\":1.0}\n…{\"n\":0,\"v\":1.5}\n"},
+		{"integers widen to doubles", []string{"to=jsonl"}, "n,v\n" + filler("%d,1\n") + "0,1.5\n", "{\"n\":0,\"v\":1}\n{\"n\":1,\"v\":1}\n…{\"n\":0,\"v\":1.5}\n"},
 		{"numbers widen to text", []string{"to=jsonl"}, "n,v\n" + filler("%d,1\n") + "007,1\n", "{\"n\":\"0\",\"v\":1}\n{\"n\":\"1\",\"v\":1}\n…{\"n\":\"007\",\"v\":1}\n"},
 		{"an empty column gets a value", []string{"to=jsonl"}, "n,v\n" + filler("%d,\n") + "0,5\n", "{\"n\":0,\"v\":null}\n{\"n\":1,\"v\":null}\n…{\"n\":0,\"v\":5}\n"},
 		{
@@ -41,7 +41,7 @@ func TestLateFactsReviseTheWholeResult(t *testing.T) {
 			"{\"n\":0,\"v\":\"2026-03-04\"}\n{\"n\":1,\"v\":\"2026-03-04\"}\n…{\"n\":0,\"v\":\"2026-04-30\"}\n",
 		},
 		{"a declared type's decimal mark comes last", []string{"type=v=double"}, "n;v\n" + filler("%d;1\n") + "0;1,5\n", "n,v\n0,1.0\n…0,1.5\n"},
-		{"a key comes last", nil, filler("{\"n\":%d}\n") + "{\"a\":true}\n", "a,n\n,0\n…true,\n"},
+		{"a key comes last", nil, filler("{\"n\":%d}\n") + "{\"a\":true}\n", "n,a\n0,\n…,true\n"},
 		{"a selected key comes last", []string{"select=a"}, filler("{\"n\":%d}\n") + "{\"a\":true}\n", "a\n\"\"\n…true\n"},
 		{"an array grows", []string{"type=v=int[]", "expand-arrays=true"}, "n,v\n" + filler("%d,1\n") + "0,1;2\n", "n,v_0,v_1\n0,1,\n…0,1,2\n"},
 		{"the first accent comes last", nil, "n,v\n" + filler("%d,a\n") + "0,tr\xE8s bonne qualit\xE9 \xE0 l'\xE9t\xE9\n", "n,v\n0,a\n…0,très bonne qualité à l'été\n"},
@@ -74,14 +74,14 @@ func TestAnAmbiguityThatNoRowDecidesIsAsked(t *testing.T) {
 }
 
 func TestABatchSharesItsSchema(t *testing.T) {
-	files := []string{"a.csv", "id,v\nx,1\n", "b.csv", "id,v,w\ny,2.5,3\n"}
+	files := []string{"a.csv", "id,v\nx,1\n", "b.csv", "id,v,w\ny,007,3\n"}
 	shared, err := Share(t.Context(), jobOf(t, way{}, []string{"to=jsonl"}, files...), true)
 	if err != nil {
 		t.Fatal(err)
 	}
 	job := jobOf(t, way{}, []string{"to=jsonl"}, files[:2]...)
 	job.Shared = shared
-	if got, want := runJob(t.Context(), t, job).String(), "== a.jsonl\n{\"id\":\"x\",\"v\":1.0,\"w\":null}\n"; got != want {
+	if got, want := runJob(t.Context(), t, job).String(), "== a.jsonl\n{\"id\":\"x\",\"v\":\"1\",\"w\":null}\n"; got != want {
 		t.Fatalf("got %q, want %q", got, want)
 	}
 }

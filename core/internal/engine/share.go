@@ -2,20 +2,22 @@ package engine
 
 import (
 	"context"
-	"maps"
 	"slices"
 
-	"rowmill/core/internal/block"
 	"rowmill/core/internal/table"
+	"rowmill/core/internal/table/parse"
 	"rowmill/core/recipe"
 )
 
 // Shared is what the files of one batch have in common, though each becomes a
 // result of its own. It is plain data, for encoding/json/v2.
 type Shared struct {
-	// Findings has the evidence on each column, so that it has one type everywhere.
-	Findings *block.Findings `json:"findings"`
-	Tags     []string        `json:"tags,omitzero"`
+	// Evidence has that on each column, so that it has one type everywhere.
+	Evidence map[string]parse.Evidence `json:"evidence,omitzero"`
+	Items    map[string]int            `json:"items,omitzero"`
+	// Asked lists the settings of spelling that some file is a question without.
+	Asked []string `json:"asked,omitzero"`
+	Tags  []string `json:"tags,omitzero"`
 	// Columns, if set, is the header of every result.
 	Columns []string `json:"columns,omitzero"`
 }
@@ -24,20 +26,15 @@ type Shared struct {
 // with the result infer the same types and tags, and with oneHeader write the
 // same columns. An input that cannot be read is left to fail in its own job.
 func Share(ctx context.Context, batch Job, oneHeader bool) (*Shared, error) {
-	shared := &Shared{Findings: block.NewFindings()}
+	shared := &Shared{Evidence: map[string]parse.Evidence{}, Items: map[string]int{}}
 	seen := map[string]bool{}
 	for _, input := range batch.Inputs {
 		single := batch
-		single.Inputs = []Input{input}
+		single.Inputs, single.Batch = []Input{input}, true
 		_ = run(ctx, single, func(j *job) error {
 			for _, p := range j.planners() {
-				p.surveyForBatch()
-				shared.Findings.Merge(&block.Findings{Open: p.found.Open, Items: p.found.Items})
-				for _, tag := range p.tsfile.Tags {
-					if !slices.Contains(shared.Tags, tag) {
-						shared.Tags = append(shared.Tags, tag)
-					}
-				}
+				_ = p.planWhole() // the input's own job reports any fault
+				shared.add(p)
 				for _, c := range p.columns {
 					if key := table.NameKey(c.name); oneHeader && !seen[c.name] && (p.hasKeyed() || !seen["\x00"+key]) {
 						shared.Columns = append(shared.Columns, c.name)
@@ -59,19 +56,26 @@ func Share(ctx context.Context, batch Job, oneHeader bool) (*Shared, error) {
 	return shared, nil
 }
 
-// surveyForBatch learns as much of the inputs as their faults allow.
-func (p *planner) surveyForBatch() {
-	p.plan()
-	if p.columns == nil { //nolint:errcheck // the input's own job reports it
-		return
+// add takes what a planner has learnt of its inputs.
+func (s *Shared) add(p *planner) {
+	for _, c := range p.columns {
+		if c.isOpen() {
+			evidence := s.Evidence[c.name]
+			evidence.Merge(c.evidence)
+			s.Evidence[c.name] = evidence
+		}
 	}
-	if goal := p.surpriseGoal(); p.complete < goal && (p.infers() || p.hasKeyed()) && p.surveyAll(goal, nil) == nil {
-		_ = p.plan()
+	for name, items := range p.found.Items {
+		s.Items[name] = max(s.Items[name], items)
 	}
+	s.Tags, s.Asked = appendNew(s.Tags, p.tsfile.Tags), appendNew(s.Asked, p.asked())
 }
 
-// adopt takes a batch's evidence in place of the input's own, which is part of it.
-func (p *planner) adopt(shared *Shared) {
-	maps.Copy(p.found.Open, shared.Findings.Open)
-	maps.Copy(p.found.Items, shared.Findings.Items)
+func appendNew(list, more []string) []string {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"rowmill/core/internal/block"
-	"rowmill/core/internal/roles"
 	"rowmill/core/internal/table"
 )
 
@@ -13,67 +12,75 @@ func sampleEnd(in *input) int64 {
 	return in.start.offset + int64(min(max(headBytes, 512*len(in.columns)), 4<<20))
 }
 
-// survey runs a pass over an input that only gathers findings.
+// survey runs a pass over an input that writes nothing, and notes its late columns.
 func (p *planner) survey(in *input, goal block.Goal, prepare func(*pass)) (*pass, error) {
 	usual := in.plan
 	plan := *usual
-	plan.Goal, plan.Settled, in.plan = goal, p.settled, &plan
+	plan.Goal, plan.Surveyed, in.plan = goal, p.complete, &plan
 	defer func() {
 		restored := *usual
-		restored.Recipe.Input.Encoding, in.plan = in.settings.Encoding, &restored
+		restored.Recipe.Input, in.plan = in.settings, &restored
 	}()
-	run := p.newPass(in, func(result *block.Result) error {
-		if result.Findings != nil {
-			p.found.Merge(result.Findings)
-		}
-		return p.late.add(result.NewNames)
-	})
+	run := p.newPass(in, func(result *block.Result) error { return p.late.add(result.NewNames) })
 	prepare(run)
 	return run, run.run()
 }
 
-// forget drops the evidence that a survey is about to gather again.
-func (p *planner) forget(goal block.Goal) {
-	if !p.settled {
-		clear(p.found.Declared)
+// gather surveys some inputs for their findings, in place of those of any
+// sample. It reports whether it read all of them.
+func (p *planner) gather(inputs []*input, goal block.Goal, prepare func(*pass)) (whole bool, err error) {
+	whole, reached, firstRow := true, goal, int64(0)
+	if goal == block.SurveyTimes {
+		p.passages = passages{}
 	}
-	if goal == block.SurveyOutputs {
-		clear(p.found.Open)
+	for _, in := range inputs {
+		facts := p.factsOf(in)
+		facts.forget(p.complete, goal)
+		run, err := p.survey(in, goal, func(run *pass) {
+			noteColumns := run.commit
+			run.commit = func(result *block.Result) error {
+				if found := result.Findings; found != nil {
+					facts.found.Merge(found)
+					p.found.Merge(&block.Findings{Items: found.Items})
+					p.passages.add(found.Near, in, firstRow+run.at.rows)
+				}
+				return noteColumns(result)
+			}
+			prepare(run)
+		})
+		if err != nil {
+			return false, err
+		}
+		if spoilt := facts.found.Spoilt; spoilt != 0 {
+			reached = min(reached, spoilt-1)
+		}
+		if goal == block.SurveyTimes {
+			facts.firstRow = firstRow
+		}
+		whole, firstRow = whole && run.ended, firstRow+run.at.rows
 	}
+	if whole {
+		p.complete = max(p.complete, reached)
+	}
+	return whole, nil
 }
 
 // surveySample surveys the start of each input.
-func (p *planner) surveySample(goal block.Goal, watch block.Watcher) error {
-	known, whole := p.found, true
-	if p.covers(goal) {
-		p.found = block.NewFindings() // only the watcher has anything to learn
-		defer func() { p.found = known }()
-	}
-	p.forget(goal)
-	for _, in := range p.inputs {
-		run, err := p.survey(in, goal, func(run *pass) {
-			run.until = sampleEnd(in)
-			if watch != nil {
-				run.watcher = &block.Worker{Watch: watch}
-			}
-		})
-		if err != nil {
-			return err
+func (p *planner) surveySample(goal block.Goal, watch block.Watcher) (err error) {
+	p.small, err = p.gather(p.inputs, goal, func(run *pass) {
+		run.until = sampleEnd(run.in)
+		if watch != nil {
+			run.watcher = &block.Worker{Watch: watch}
 		}
-		whole = whole && run.ended
-	}
-	if whole {
-		p.finishSurvey(goal)
-	}
-	return nil
+	})
+	return err
 }
 
-// sampleOutputs surveys the chosen columns' sample, and keeps its rows if a
-// TsFile's roles are still to be found.
+// sampleOutputs surveys the chosen columns' sample, and keeps its rows for
+// finding a TsFile's roles.
 func (p *planner) sampleOutputs() error {
 	const mostCells = 1 << 20
-	_, export := roles.IoTDBExport(columnNames(p.columns))
-	if stated := p.Recipe.TsFile; !p.writing.Series || stated.Time != "" && stated.Tags != nil && !export {
+	if !p.writing.Series {
 		if p.covers(block.SurveyOutputs) {
 			return nil
 		}
@@ -81,7 +88,7 @@ func (p *planner) sampleOutputs() error {
 	}
 	p.sample = table.Batch{Columns: make([]table.Column, len(p.columns))}
 	for i, c := range p.columns {
-		p.sample.Columns[i].Reset(c.field)
+		p.sample.Columns[i].Reset(c.sampleField())
 		p.sample.Columns[i].Name = c.name
 	}
 	return p.surveySample(block.SurveyOutputs, func(point block.Point, b *table.Batch) bool {
@@ -103,7 +110,11 @@ func appendRows(dst, src *table.Batch, from, to int) {
 			continue
 		}
 		for i := range src.Columns {
-			dst.Columns[i].AppendFrom(&src.Columns[i], row)
+			if to, from := &dst.Columns[i], &src.Columns[i]; to.Type == from.Type || from.IsNull(row) {
+				to.AppendFrom(from, row)
+			} else { // the inputs give it different types
+				to.AppendText(from.AppendCell(nil, row))
+			}
 		}
 		dst.Rows++
 	}
@@ -115,32 +126,28 @@ func (p *planner) surveyAll(goal block.Goal, resume *pass) error {
 	inputs := p.inputs
 	if resume != nil {
 		inputs = inputs[slices.Index(inputs, resume.in):]
-	} else {
-		p.forget(goal)
 	}
-	for _, in := range inputs {
-		_, err := p.survey(in, goal, func(run *pass) {
-			run.phase = "surveying"
-			if resume != nil && in == resume.in {
-				run.at = resume.at
-			}
-		})
-		if err != nil {
-			return err
+	if goal == block.SurveyOutputs {
+		goal = max(goal, p.surpriseGoal())
+	}
+	_, err := p.gather(inputs, goal, func(run *pass) {
+		run.phase = "surveying"
+		if resume != nil && run.in == resume.in {
+			run.at = resume.at
 		}
-	}
-	p.finishSurvey(goal)
-	return nil
-}
-
-func (p *planner) finishSurvey(goal block.Goal) {
-	p.complete, p.settled = max(p.complete, goal), p.settled || p.spellingIsOpen()
+	})
+	return err
 }
 
 // surpriseGoal is the survey that finds every late fact.
 func (p *planner) surpriseGoal() block.Goal {
-	if p.infers() {
+	switch {
+	case p.ready && p.zonesVary():
+		return block.SurveyTimes
+	case p.infers():
 		return block.SurveyOutputs
+	case p.spellingIsOpen():
+		return block.SurveyColumns
 	}
 	return block.SurveyInput
 }

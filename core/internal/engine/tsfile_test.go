@@ -44,12 +44,6 @@ func TestTsFile(t *testing.T) {
 				"!! a.csv:2: line 2 has the same tags and time as line 3 of b.csv, which is kept (column \"t\")" + remedy,
 		},
 		{
-			"a repeated hour says so", []string{"time=t", "tags="}, []string{"a.csv", "t,v\n2026-10-25 02:30:00,1\n2026-10-25 02:30:00,2\n"},
-			"== a.rejected.csv\nt,v\n2026-10-25 02:30:00,2\n== a.tsfile\ntime,v\n1792888200000,1\n" +
-				"!! a.csv:3: line 3 has the same tags and time as line 2, which is kept; this hour occurs twice in Europe/Berlin, when daylight saving ends, " +
-				"and both took the earlier offset (column \"t\"); write the times with their offsets, or give a fixed one with --zone\n",
-		},
-		{
 			"roles are found", nil, []string{"a.csv", "Pump,Date,Time,Flow\nP1,2026-01-01,01:00,1.5\nP2,2026-01-01,01:00,2.5\nP1,2026-01-01,01:01,3.5\nP2,2026-01-01,01:01,4.5\n"},
 			"== a.tsfile\ntime,pump,flow\n1767225600000,P1,1.5\n1767225660000,P1,3.5\n1767225600000,P2,2.5\n1767225660000,P2,4.5\n",
 		},

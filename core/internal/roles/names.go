@@ -40,7 +40,7 @@ func (v vocabulary) has(word string) bool {
 const (
 	timeNames vocabulary = " time timestamp datetime ts epoch unixtime unixtimestamp utc dtg zeit zeitstempel horodatage" +
 		" 时间 时间戳 時間 日時 时刻 時刻 "
-	dateNames vocabulary = " t date day datum fecha uhrzeit heure hora clock timeofday 日期 日付 "
+	dateNames vocabulary = " t date day datum fecha uhrzeit heure hora clock timeofday yyyymmdd 日期 日付 "
 	// timeWords make a longer name suggest a time, as in created_at.
 	timeWords = timeNames + " date at on created updated recorded measured "
 	// timeUnits may follow a time's name, as in time_ms.
@@ -59,7 +59,8 @@ const (
 		" count total amount temp temperature humidity pressure speed rpm voltage current power direction 状态 值 备注 "
 	rowWords vocabulary = " row index idx seq sequence record rec rownum sample entry packet 序号 "
 	// stateWords are values that describe a moment, not a device.
-	stateWords vocabulary = " ok on off yes no y n good bad open closed normal running stopped idle high low na n/a null none nan - \\n "
+	stateWords vocabulary = " ok on off yes no y n good bad open closed normal running stopped idle high low" +
+		" na n/a #n/a null nil none nan missing - -- --- ? \\n "
 )
 
 // hint is what a column's name says of its role.

@@ -2,6 +2,7 @@ package roles
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"rowmill/core/internal/table"
@@ -74,12 +75,13 @@ const hashSeed = 14695981039346656037
 // which no tag could tell apart.
 type view struct {
 	*table.Batch
-	rows []int
-	cell []byte
+	conventions parse.Conventions
+	rows        []int
+	cell        []byte
 }
 
-func newView(sample *table.Batch) *view {
-	v := &view{Batch: sample}
+func newView(sample *table.Batch, c parse.Conventions) *view {
+	v := &view{Batch: sample, conventions: c}
 	hashes := make([]uint64, sample.Rows)
 	for i := range sample.Columns {
 		for row := range hashes {
@@ -125,7 +127,7 @@ func (v *view) candidate(index int) *candidate {
 	if c.hint == readingHint || column.Type > table.Float64 {
 		return nil
 	}
-	switch content := contentOf(column, v.Batch, parse.Conventions{}); {
+	switch content := evidenceOf(column, v.Batch, v.conventions).Mostly(); {
 	case content == parse.Integers, c.hint <= keyHint && (content == parse.Epochs || content == parse.Dates):
 		c.numeric = true
 	case content == parse.Decimals && c.hint == ownerHint && column.Type == table.Text && v.repeatsMostly(index):
@@ -153,7 +155,7 @@ func (v *view) holdsLabels(index int, h hint) bool {
 		if len(cell) > maxLabelBytes || bytes.Count(cell, []byte{' '}) > maxLabelSpaces || cell[0] == '{' || cell[0] == '[' {
 			prose++
 		}
-		onlyStates = onlyStates && stateWords.has(strings.ToLower(string(cell)))
+		onlyStates = onlyStates && (stateWords.has(strings.ToLower(string(cell))) || slices.Contains(v.conventions.Hints.Markers, string(cell)))
 	}
 	return h == ownerHint || filled*2 >= len(v.rows) && prose*10 <= filled && !onlyStates
 }

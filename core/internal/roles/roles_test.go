@@ -52,19 +52,22 @@ func TestFindTime(t *testing.T) {
 		{"Chinese", "温度,时间\n1,2", "时间"},
 		{"two alike", "start,end\n2026-01-01 10:00,2026-01-01 11:00",
 			`more than one column could be the time, such as "start" and "end"; name it with --time`},
-		{"a count named time beside dates", "date,time\n2026-01-01,1030",
+		{"a count named time beside dates", "date,time\n2026-01-01,1090",
 			`more than one column could be the time, such as "date" and "time"; name it with --time`},
 		{"an id is no epoch", "id,v\n1234567890,2", "no column looks like the time; name it with --time"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			b := sample(tc.in)
-			time, timeOfDay, err := roles.FindTime(b, parse.Conventions{})
+			time, err := roles.FindTime(b, nil, parse.Conventions{})
 			got := fmt.Sprint(err)
 			if err == nil {
-				got = b.Columns[time].Name
-			}
-			if timeOfDay >= 0 {
-				got += "+" + b.Columns[timeOfDay].Name
+				got = b.Columns[time.Column].Name
+				for _, part := range time.Parts {
+					got += " " + part.Name + "=" + b.Columns[part.Column].Name
+				}
+				if time.TimeOfDay >= 0 {
+					got += "+" + b.Columns[time.TimeOfDay].Name
+				}
 			}
 			if got != tc.want {
 				t.Errorf("got %s, want %s", got, tc.want)
@@ -116,7 +119,7 @@ func TestChooseTags(t *testing.T) {
 		t.Run(tc.name, func(t *testing.T) {
 			b := sample(tc.in)
 			var got []string
-			for _, i := range roles.ChooseTags(b, 0, -1) {
+			for _, i := range roles.ChooseTags(b, roles.Time{TimeOfDay: -1}, roles.Known{}, parse.Conventions{}) {
 				got = append(got, b.Columns[i].Name)
 			}
 			if strings.Join(got, " ") != tc.want {
@@ -135,7 +138,7 @@ func TestChooseTagsAmongManyTypedColumns(t *testing.T) {
 			b.Columns[i].AppendInt([]int64{row / 4, row % 4, rng.Int64N(100)}[min(i, 2)])
 		}
 	}
-	if got := roles.ChooseTags(b, 0, -1); !slices.Equal(got, []int{1}) {
+	if got := roles.ChooseTags(b, roles.Time{TimeOfDay: -1}, roles.Known{}, parse.Conventions{}); !slices.Equal(got, []int{1}) {
 		t.Errorf("got %v, want [1]", got)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rowmill/core/internal/table"
+	"rowmill/core/internal/table/parse"
 )
 
 const (
@@ -15,31 +16,58 @@ const (
 	manyClashes = 8
 )
 
+// Known is what is known of columns from outside the sample.
+type Known struct {
+	// Tags are sure to be tags. Readings hold numbers with words among them.
+	Tags, Readings []int
+}
+
 // ChooseTags returns, in order, the columns that tell devices apart or describe
 // them. It takes those that are named for a device, then those that separate
-// rows of the same time, then text that is constant for each device. timeOfDay
-// may be -1.
-func ChooseTags(sample *table.Batch, time, timeOfDay int) []int {
-	v := newView(sample)
-	s := search{times: v.partition(time), devices: partitionBy(len(v.rows), func(int) bool { return true })}
-	if timeOfDay >= 0 {
-		s.times = s.times.split(v.partition(timeOfDay))
+// rows of the same time, then text that is constant for each device.
+func ChooseTags(sample *table.Batch, time Time, known Known, conventions parse.Conventions) []int {
+	v, timeColumns := newView(sample, conventions), time.Columns()
+	s := search{devices: partitionBy(len(v.rows), func(int) bool { return true })}
+	s.times = s.devices
+	for _, column := range timeColumns {
+		s.times = s.times.split(v.partition(column))
 	}
 	s.points = s.times
+	for _, i := range known.Tags {
+		s.take(&candidate{index: i, partition: v.partition(i)})
+	}
 	for i := range sample.Columns {
-		if i == time || i == timeOfDay {
+		if slices.Contains(timeColumns, i) || slices.Contains(known.Tags, i) {
 			continue
 		}
 		if c := v.candidate(i); c != nil && c.hint == ownerHint && len(s.tags) < maxKeys {
 			s.take(c)
-		} else if c != nil && !s.isRowID(c) {
+		} else if c != nil && !s.isRowID(c) && (c.hint == keyHint || !slices.Contains(known.Readings, i)) {
 			s.candidates = append(s.candidates, c)
 		}
 	}
 	s.separate()
 	s.describe()
 	slices.Sort(s.tags)
+	if len(s.tags)+len(timeColumns) == len(sample.Columns) {
+		s.leaveAField(v)
+	}
 	return s.tags
+}
+
+// leaveAField gives back the last tag that the rows can do without, since IoTDB
+// loads no table that has only tags.
+func (s *search) leaveAField(v *view) {
+	for i := range slices.Backward(s.tags) {
+		others, points := slices.Delete(slices.Clone(s.tags), i, i+1), s.times
+		for _, tag := range others {
+			points = points.split(v.partition(tag))
+		}
+		if points.repeats() == 0 {
+			s.tags = others
+			return
+		}
+	}
 }
 
 // search is the state of ChooseTags. A clash is a row with the time and the tags

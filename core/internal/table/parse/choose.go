@@ -1,134 +1,281 @@
 package parse
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"rowmill/core/internal/table"
 )
 
-// Choose infers the type that every value of a column survives. Its error is a
-// Question.
-//
-// The Spec's Parser has no misfit among those values, and any other value that
-// would change the type or its spelling is one. The exception is a column that
-// is text because it has more words than numbers: it takes any more numbers.
+// Wants is what a result asks of an inferred type, beyond its Target.
+type Wants struct {
+	// Kept is the type that an earlier job chose, or nil. It binds a Target that
+	// has one type for each column, and elsewhere may widen.
+	Kept *Spec
+	// Precision is the finest unit of a TsFile. Rounds says that finer digits may go.
+	Precision table.Unit
+	Rounds    bool
+	// Instants says that times with offsets are to be shown in another zone.
+	Instants bool
+}
+
+// Choose infers the type of a column of one input.
 func Choose(name string, e Evidence, t Target, c Conventions) (Spec, []table.Guess, error) {
-	d := decider{name: name, e: &e, c: c}
-	text := Spec{Field: table.Field{Name: name}, Inferred: true, Target: t}
-	spec, typed, n := text, false, &e.Counts
-	switch {
-	case t == ForJSON && e.saw(sawSlashN), e.saw(sawQuoted):
-	case n[values] == 0:
-		text.Guard = AnyValue
-	case n[booleans] == n[values]:
-		spec.Type, typed = table.Bool, true
-	case n[dates] == n[values]:
-		typed = d.inferTime(&spec)
-	case n[numbers]+n[nonFinites] == n[values]:
-		typed = d.inferNumber(&spec)
-	case t == ForJSON || e.saw(sawProse) || c.Words == keepWords:
-	case n[numbers] == 0:
-		text.Guard = AnyNumber
+	s := Spell(name, e, t, c)
+	return s.Choose(s.Evidence, Wants{})
+}
+
+// chooser infers a type from the Evidence of all inputs, for the spelling of one.
+type chooser struct {
+	decider
+	*Spelled
+	Wants
+	spec Spec
+}
+
+// Choose infers the type that every value survives, given the merged Evidence
+// of each input's Spelled. Its error is a Question.
+//
+// Unless the Spec is Tentative, its Parser is surprised by any value that would
+// change the type or its spelling. Its only misfits among the values that were
+// seen are lone ones in another spelling, and those that a kept type refuses.
+func (s *Spelled) Choose(all Evidence, w Wants) (Spec, []table.Guess, error) {
+	name := s.numbers.name
+	text := Spec{Field: table.Field{Name: name}, Inferred: true, Target: s.target}
+	k := chooser{decider{name: name, e: &all, c: s.numbers.c}, s, w, text}
+	var typed bool
+	switch binds := s.target == ForTsFile || s.target == ForColumns; {
+	case w.Kept != nil && w.Kept.Type == table.Text:
+		text.Variant = w.Kept.Variant
+		return text, nil, nil
+	case w.Kept != nil && (binds || all.Counts[values] == 0):
+		typed = k.bind(binds)
 	default:
-		typed = d.inferAmongWords(&spec)
+		typed = k.infer()
 	}
 	switch {
-	case d.question != nil:
-		return Spec{}, nil, d.question
+	case k.question != nil && !k.c.NeverAsk:
+		return Spec{}, nil, k.question
+	case k.question != nil:
+		text.Tentative = true
+		return text, []table.Guess{{Setting: k.question.Setting, Text: fmt.Sprintf("Column %q is text, since %s.", name, k.question.Message)}}, nil
 	case typed:
-		return spec, d.guesses, nil
+		return k.spec, k.guesses, nil
 	}
-	return text, d.whyText(), nil
+	text.Guard, text.Tentative = k.spec.Guard, k.spec.Tentative
+	return text, k.whyText(), nil
+}
+
+func (k *chooser) infer() bool {
+	e, n, t := k.e, &k.e.Counts, k.target
+	mostly := func(count int64) bool { return count == n[values] || t == ForExpressions && count*2 > n[values] }
+	switch {
+	case t != ForTsFile && t != ForExpressions && e.saw(sawSlashN), e.saw(sawQuotedBool) && n[booleans] == n[values]:
+	case t == ForTsFile && (n[values] == 0 || k.isAllMarkers()):
+		k.spec.Type, k.spec.Guard, k.spec.Words = table.Float64, AnyValue, k.c.Words
+		return true
+	case n[values] == 0:
+		k.spec.Guard = AnyValue
+	case n[booleans] == n[values]:
+		k.spec.Type = table.Bool
+		return true
+	case mostly(n[dates]):
+		return k.inferTime()
+	case n[clocks] == n[values] && (t == ForColumns || t == ForSheet) && !e.saw(sawOddClock):
+		k.spec.Type, k.spec.Unit = table.LocalTime, unitFor(e.ClockPlaces)
+		return true
+	case e.saw(sawQuoted) && !t.unquotes():
+	case e.words() == 0 && (n[nonFinites] == 0 || t.holdsNonFinite()):
+		return k.inferNumber()
+	case k.wordsAreText():
+	case e.saw(sawProse):
+		return mostly(n[numbers]) && k.inferAmongWords()
+	case n[numbers] == 0:
+		k.spec.Guard = AnyNumber
+	case e.mayHaveWords():
+		return k.inferAmongWords()
+	default:
+		k.spec.Tentative = true
+	}
+	return false
+}
+
+// wordsAreText reports whether any word makes a column of numbers text.
+func (k *chooser) wordsAreText() bool {
+	if k.target == ForExpressions {
+		return false
+	}
+	return k.c.Words == keepWords || k.c.Words == "" && (k.target == ForJSON || k.target == ForColumns)
+}
+
+// isAllMarkers reports whether the column has only words that stand for a missing number.
+func (k *chooser) isAllMarkers() bool {
+	unknown := func(word string) bool { return !slices.Contains(k.c.Hints.Markers, word) }
+	return (k.c.Words == dropWords || k.c.Words == splitWords) && k.e.words() == k.e.Counts[values] &&
+		len(k.e.Words) > 0 && !slices.ContainsFunc(k.e.Words, unknown)
+}
+
+// mayHaveWords reports whether the column could be readings with a few words in
+// their place, and is not rather codes of which some are digits.
+func (e *Evidence) mayHaveWords() bool {
+	return e.words() <= e.Counts[numbers] || len(e.Words) == 1 || (e.Point|e.Comma)&needsDouble != 0
+}
+
+// isList reports whether nothing shows that values such as 101,102,103 are
+// numbers. A list may have one item, but phone numbers are all about as long.
+func (e *Evidence) isList() bool {
+	n := &e.Counts
+	return n[groupShowers]*10 < n[listLikes] || n[groupShowers]*10 < n[phoneLikes] && n[phoneLikes]*2 > n[numbers]
 }
 
 // whyText explains a column that a reader would expect to have a type.
-func (d *decider) whyText() []table.Guess {
-	n, kind := &d.e.Counts, ""
-	d.guesses = nil
-	switch {
+func (k *chooser) whyText() []table.Guess {
+	e, n := k.e, &k.e.Counts
+	k.guesses = nil
+	switch allNumbers := n[numbers] == n[values]; {
 	case n[values] == 0:
-	case d.e.saw(sawQuoted) && n[numbers] == n[values]:
-		d.guess("type", "is text, since its numbers are JSON strings")
-	case d.e.Odd == nil || d.c.Words == keepWords:
+	case allNumbers && e.saw(sawQuoted) && !k.target.unquotes():
+		k.guess("type", "is text, since its numbers are stored as text")
+	case allNumbers && e.isList():
+		k.guess("type", "is text, since its groups of digits may be lists or phone numbers")
+	case allNumbers && e.saw(sawMixedMarks):
+		k.guess("decimal", "is text, since it has both decimal marks")
+	case n[dates] == n[values] && e.saw(sawMixedOrders):
+		k.guess("date-order", "is text, since it has both orders of day and month")
+	case n[dates] == n[values] && k.isTooFine():
+		k.guess("precision", "is text, since its times have finer digits than the precision")
+	case e.Odd == nil || k.c.Words == keepWords:
 	case n[numbers]*2 >= n[values]:
-		kind = "number"
+		k.guess("type", fmt.Sprintf("is text, since %q is not a number", table.Excerpt(e.Odd)))
 	case n[dates]*2 >= n[values]:
-		kind = "date"
+		k.guess("type", fmt.Sprintf("is text, since %q is not a date", table.Excerpt(e.Odd)))
 	}
-	if kind != "" {
-		d.guess("type", fmt.Sprintf("is text, since %q is not a %s", table.Excerpt(d.e.Odd), kind))
-	}
-	return d.guesses
+	return k.guesses
 }
 
-func (d *decider) inferNumber(spec *Spec) bool {
-	n := &d.e.Counts
-	asPoint, asComma := d.numberType(d.e.Point, spec.Target), d.numberType(d.e.Comma, spec.Target)
-	if n[onlyComma] > 0 || d.c.Decimal == comma {
-		asPoint = table.Text
-	}
-	if n[onlyPoint] > 0 || d.c.Decimal == point {
-		asComma = table.Text
-	}
-	if asPoint == table.Text && asComma == table.Text {
+func (k *chooser) inferNumber() bool {
+	e, spec := k.e, &k.spec
+	if e.saw(sawMixedMarks) || e.isList() && k.Kept == nil {
+		spec.Tentative = true
 		return false
 	}
-	// A declared column may need a mark that is settled by plain decimals. Here
-	// only a value that is not plain does, so that later plain ones change nothing.
-	spec.Decimal = d.c.Decimal
-	if n[onlyComma] > 0 || d.e.Point&needsMark != 0 {
-		spec.Decimal = d.decimal()
-	}
-	spec.Type = asPoint
-	if spec.Decimal == comma {
-		spec.Type = asComma
-	}
-	return spec.Type != table.Text
-}
-
-// numberType returns Text if no type holds all the numbers.
-func (d *decider) numberType(facts numberFacts, t Target) table.Type {
-	nonFinite := d.e.Counts[nonFinites] > 0
-	double := nonFinite || facts&needsDouble != 0
+	facts := e.Point
+	double := facts&needsDouble != 0 || e.Counts[nonFinites] > 0 && k.target.holdsNonFinite() || k.Kept != nil && k.Kept.Type.HasFloats()
 	switch {
-	case facts&needsText != 0, facts&needsInt64 != 0 && (double || t == ForJSON), nonFinite && t == ForJSON:
-		return table.Text
-	case double:
-		return table.Float64
-	}
-	return table.Int64
-}
-
-func (d *decider) inferAmongWords(spec *Spec) bool {
-	n := &d.e.Counts
-	if words := n[values] - n[numbers] - n[nonFinites]; words > n[numbers] || !d.inferNumber(spec) {
+	case facts&needsText != 0, facts&needsInt64 != 0 && (double || k.target == ForJSON):
 		return false
+	case double:
+		spec.Type = table.Float64
+	case k.target == ForTsFile && !e.saw(sawNonZero):
+		spec.Type, spec.Guard = table.Float64, AnyNonZero // a reading at rest, which tomorrow has a fraction
+	default:
+		spec.Type = table.Int64
 	}
-	spec.Words = d.e.Words
-	words := quoteAll(spec.Words)
-	if d.c.Words != dropWords {
-		d.ask("words", spec.Words[0], "the numbers have words among them: "+words,
-			table.Choice{Value: dropWords, Label: "numbers, with no value in place of each word"},
-			table.Choice{Value: keepWords, Label: "text, with every word and number as it is"})
-	}
-	d.guess("words", fmt.Sprintf("has no value in place of %s", words))
+	k.useNumbers()
 	return true
 }
 
-func (d *decider) inferTime(spec *Spec) bool {
-	e, n := d.e, &d.e.Counts
-	notDayFirst := n[onlyMonthFirst] > 0 || d.c.DateOrder == monthFirst
-	notMonthFirst := n[onlyDayFirst] > 0 || d.c.DateOrder == dayFirst
-	spec.Type = table.Date
-	if e.saw(sawClock) {
-		spec.Type, spec.Unit, spec.Local = table.Instant, unitFor(e.ClockPlaces), e.saw(sawLocal)
-	}
-	if notDayFirst && notMonthFirst || e.Seen&spec.intolerable() != 0 {
+func (k *chooser) useNumbers() {
+	k.adopt(&k.numbers)
+	k.spec.Decimal, k.spec.Shown = k.Decimal, k.e.Counts[groupShowers]+k.e.Counts[phoneLikes] > 0 || k.Kept != nil
+	k.spec.AsText = k.target == ForJSON
+}
+
+func (k *chooser) inferAmongWords() bool {
+	if !k.inferNumber() {
 		return false
 	}
-	spec.DateOrder = d.dateOrder()
-	if spec.Local {
-		d.zone()
+	words := quoteAll(k.e.Words)
+	switch k.spec.Words = k.c.Words; {
+	case k.c.Words == dropWords:
+		k.guess("words", "has no value in place of "+cmp.Or(words, "words"))
+	case k.c.Words == splitWords:
+		k.guess("words", "has "+cmp.Or(words, "its words")+" in a column beside it")
+	case k.target == ForExpressions || k.target == ForSheet:
+		k.spec.Words, k.spec.AsText = keepWords, k.target == ForSheet
+	default:
+		k.ask("words", k.e.Words[0], "the numbers have words among them: "+words,
+			table.Choice{Value: dropWords, Label: "numbers, with no value in place of each word"},
+			table.Choice{Value: keepWords, Label: "text, with every word and number as it is"},
+			table.Choice{Value: splitWords, Label: "numbers, and the words in a text column beside them"})
+	}
+	return true
+}
+
+func (k *chooser) inferTime() bool {
+	e, n, spec := k.e, &k.e.Counts, &k.spec
+	spec.Type = table.Date
+	if e.saw(sawClock) || k.Kept != nil && (k.Kept.Type == table.Instant || k.Kept.Type == table.LocalDateTime) {
+		spec.Type, spec.Unit = table.Instant, unitFor(e.ClockPlaces)
+		if k.Kept != nil {
+			spec.Unit = unitFor(max(e.ClockPlaces, placesOf(k.Kept.Unit)))
+		}
+	}
+	spec.Shown = n[versionLikes] < n[dates] || k.Kept != nil
+	spec.Tentative = e.saw(sawMixedOrders) || !spec.Shown || e.Seen&spec.intolerable() == sawAncient
+	if spec.Tentative || e.Seen&spec.intolerable() != 0 || k.isTooFine() {
+		return false
+	}
+	k.useDates()
+	return spec.Type == table.Date || k.placeTimes()
+}
+
+func (k *chooser) useDates() {
+	k.adopt(&k.dates)
+	k.spec.DateOrder = k.DateOrder
+}
+
+// isTooFine reports whether a TsFile's precision cannot hold the times.
+func (k *chooser) isTooFine() bool {
+	return k.target == ForTsFile && k.e.saw(sawClock) &&
+		(k.e.ClockPlaces > placesOf(k.Precision) && !k.Rounds || k.Precision == table.Nanos && k.e.saw(sawPastNanos))
+}
+
+// placeTimes decides whether times with a clock are instants. Only a TsFile, or
+// a zone that is stated, gives one to those that have none.
+func (k *chooser) placeTimes() bool {
+	spec, local := &k.spec, k.e.saw(sawLocal)
+	stated := k.c.Zone != nil && k.c.ZoneSource == StatedZone
+	switch {
+	case k.target == ForTsFile, stated && k.target != ForExpressions, k.target == ForExpressions && (k.e.saw(sawOffset) || k.c.ZoneSource == NamedZone):
+		if k.target == ForTsFile && k.Precision == table.Seconds && !k.Rounds {
+			spec.Unit = table.Seconds
+		}
+		if local {
+			spec.Zone = k.zone()
+		}
+	case !k.e.saw(sawOffset):
+		spec.Type = table.LocalDateTime
+	case k.target == ForJSON:
+		spec.AsText = local || !k.Instants
+	case local:
+		return false
+	}
+	return true
+}
+
+// bind takes the type that is kept, with the column's own spelling.
+func (k *chooser) bind(binds bool) bool {
+	spec := &k.spec
+	spec.Type, spec.Unit, spec.Bound = k.Kept.Type, k.Kept.Unit, binds
+	if spec.Unit == table.Unitless {
+		spec.Unit = table.Millis
+	}
+	switch {
+	case isNumber(spec.Type):
+		k.useNumbers()
+		if k.c.Words != keepWords {
+			spec.Words = k.c.Words
+		}
+	case isTime(spec.Type):
+		k.useDates()
+		if spec.Type == table.LocalDateTime && k.target == ForTsFile {
+			spec.Type = table.Instant
+		}
+		if spec.Type == table.Instant && k.e.saw(sawLocal) {
+			spec.Zone = k.zone()
+		}
 	}
 	return true
 }
@@ -137,47 +284,4 @@ func (d *decider) inferTime(spec *Spec) bool {
 func (s Spec) intolerable() sightings {
 	return sawShortYear | sawUnusual | sawPastNanos.when(s.Unit == table.Nanos) |
 		sawAncient.when(s.Type == table.Date && s.Target == ForTsFile)
-}
-
-// Settle fills what a declared type leaves open: the decimal mark, the order of
-// day and month, and the unit. Values that are not of the type have no say. Its
-// error is a Question.
-func Settle(name string, declared Spec, e Evidence, c Conventions) (Spec, []table.Guess, error) {
-	d, spec := decider{name: name, e: &e, c: c}, declared
-	spec.Name = name
-	switch {
-	case !spec.Open():
-	case !isNumber(spec.Type):
-		d.settleTime(&spec)
-	case !spec.Type.HasFloats() && c.Decimal == "" && e.saw(sawCommaFraction) && e.Counts[onlyComma] == 0:
-		spec.Decimal = point // only then is 1,234 an integer
-	default:
-		spec.Decimal = d.decimal()
-	}
-	if d.question != nil {
-		return Spec{}, nil, d.question
-	}
-	return spec, d.guesses, nil
-}
-
-func (d *decider) settleTime(spec *Spec) {
-	e := d.e
-	if spec.Pattern != "" {
-		if spec.Type == table.Instant {
-			d.zoneOfPattern(spec.Pattern)
-		}
-		return
-	}
-	if spec.Variant == variantJavaDate && e.saw(sawClock) {
-		spec.Type, spec.Variant = table.Instant, variantZoned
-	}
-	if spec.Type != table.LocalTime {
-		spec.DateOrder = d.dateOrder()
-	}
-	if !spec.FixedUnit && spec.Type != table.Date && (e.Counts[dates] > 0 || !spec.takesTicks()) {
-		spec.Unit = unitFor(e.ClockPlaces)
-	}
-	if spec.Type == table.Instant && (e.saw(sawLocal) || !spec.takesTicks() && e.Counts[compactDates] > 0) {
-		d.zone()
-	}
 }

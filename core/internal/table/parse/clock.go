@@ -17,8 +17,11 @@ type clock struct {
 	order   string
 	// eitherOrder takes, while no order is set, a date that reads only one way.
 	eitherOrder bool
-	local       javatime.Zone // has no Location if times must name their own
+	local       localZone
 }
+
+// begin starts on a Batch.
+func (c *clock) begin() { c.local.near, c.local.question = c.local.near[:0], nil }
 
 func (c *clock) usePattern(pattern string) (err error) {
 	if pattern != "" {
@@ -66,10 +69,10 @@ func (c *clock) instant(unit table.Unit) (int64, fault) {
 	if wall := c.day*table.SecondsPerDay + c.nano/1e9; c.zone != nil {
 		offset = (&javatime.Zone{Location: c.zone}).Offset(wall)
 	} else if !c.hasOffset {
-		if c.local.Location == nil {
-			return 0, needsZone
+		var why fault
+		if offset, why = c.local.offsetOf(wall, c.nano%1e9, c.hasClock); why != fits {
+			return 0, why
 		}
-		offset = c.local.Offset(wall)
 	}
 	return ticksOf(c.day*table.SecondsPerDay-offset, c.nano, unit)
 }

@@ -1,8 +1,9 @@
 // Package parse turns columns of text into typed columns.
 //
-// Evidence gathers what a column's cells could be. Choose infers from it a Spec
-// that loses nothing, Settle completes a declared one, and ChooseTime resolves
-// a TsFile's time column. A Parser or a TimeParser then converts Batches.
+// Evidence gathers what a column's cells could be. Spell decides from it the
+// decimal mark and date order of one input's column, and Choose then infers a
+// Spec that loses nothing. Settle completes a declared Spec, and ChooseTime
+// resolves a TsFile's time column. A Parser or a TimeParser converts Batches.
 //
 // A Spec is usually made from a sample. A Parser never bends a later value to
 // fit it: the value is a misfit, and the Parser says whether Evidence from the
@@ -10,61 +11,55 @@
 package parse
 
 import (
-	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"time"
 
 	"rowmill/core/internal/table"
-	"rowmill/core/internal/table/javatime"
 )
 
-// Conventions are the user's settings for reading values, as in recipe.Values.
+// Conventions are the settings for reading a column, as in recipe.Values, and
+// what else is known of it.
 type Conventions struct {
-	// Zone is that of times which name none. If it is nil they are a Question.
+	// Zone is that of times which name none. If it is nil and they must become
+	// instants, they are a Question.
 	Zone                      *time.Location
 	DateOrder, Decimal, Words string
 	Null                      []string
+	// ZoneSource says who chose the Zone. Rivals name other zones that the file suggests.
+	ZoneSource ZoneSource
+	Rivals     []string
+	// NeverAsk makes text of a column that would be a Question.
+	NeverAsk bool
+	// Cells says that a string is a cell of a sheet, which may be any value, and no JSON string.
+	Cells bool
+	Hints Hints
+}
+
+// Hints are what a column's name and the rest of its file suggest. The column's
+// own values beat them.
+type Hints struct {
+	Decimal, DateOrder string
+	// Commas says that some column has decimal commas, or that semicolons
+	// separate the fields, so that 1.234 is in doubt.
+	Commas bool
+	// Dated says that the name speaks of a date, and Unix that it speaks of 1970.
+	Dated, Unix bool
+	// Unit is the epoch that the name states, as "Time (s)" does.
+	Unit string
+	// Markers are the words that stand among the numbers of other columns.
+	Markers []string
 }
 
 // The values of DateOrder, Decimal and Words.
 const (
-	dayFirst, monthFirst = "dmy", "mdy"
-	point, comma         = "point", "comma"
-	dropWords, keepWords = "null", "text"
+	dayFirst, monthFirst             = "dmy", "mdy"
+	point, comma                     = "point", "comma"
+	dropWords, keepWords, splitWords = "null", "text", "split"
 )
 
 // slashN is null in the columns that are inferred for a TsFile, as in Apache's tool.
 const slashN = `\N`
-
-const ianaName = `^(UTC|[A-Za-z]+(/[\w+-]+)+|[A-Z][a-z]+|[A-Z]{3}\d[A-Z]{3}|CET|EET|WET|PRC)$`
-
-// LoadZone takes an IANA name, or an offset such as +08:00, +0800 or UTC+8.
-// "Local" is the system's zone, for a device that does not know its name.
-func LoadZone(name string) (*time.Location, error) {
-	s := scanner{text: []byte(name)}
-	if seconds, ok := s.offset(); ok && s.done() {
-		if seconds == 0 {
-			return time.UTC, nil
-		}
-		return time.FixedZone(name, int(seconds)), nil
-	}
-	// Abbreviations are left out: CST and IST each name several zones.
-	// In wasm, Go's Local knows only today's offset.
-	if regexp.MustCompile(ianaName).MatchString(name) && (name != "Local" || runtime.GOOS != "js") {
-		if zone, err := time.LoadLocation(name); err == nil {
-			return zone, nil
-		}
-	}
-	return nil, badSetting("zone", name, "is not a time zone", "give a name such as Europe/Berlin, or an offset such as +08:00")
-}
-
-// RepeatedHour reports whether an instant's wall time occurs twice in the zone.
-func RepeatedHour(ticks int64, unit table.Unit, zone *time.Location) bool {
-	seconds, _ := table.FloorDiv(ticks, unit.PerSecond())
-	return zone != nil && (&javatime.Zone{Location: zone}).Repeats(seconds)
-}
 
 func badSetting(setting, value, what, remedy string) *table.Problem {
 	value = table.Excerpt([]byte(value))
@@ -117,6 +112,9 @@ func valueOf(src *table.Column, row int, nulls []string) []byte {
 
 // isString reports whether a cell was a string in JSON.
 func isString(src *table.Column, row int) bool { return len(src.Literal) != 0 && !src.Literal[row] }
+
+// isLiteral reports whether a cell was a number, or no other string, in JSON.
+func isLiteral(src *table.Column, row int) bool { return len(src.Literal) != 0 && src.Literal[row] }
 
 func isDigit(b byte) bool  { return b-'0' <= 9 }
 func isLetter(b byte) bool { return b|0x20-'a' < 26 }

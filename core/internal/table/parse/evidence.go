@@ -16,9 +16,10 @@ type Evidence struct {
 	ClockPlaces int `json:",omitzero"`
 	// Words are the cells that are not numbers, sorted, while they are few.
 	Words []string `json:",omitzero"`
-	// TwoWayNumber and TwoWayDate are the lowest cells that read two ways.
-	TwoWayNumber string `json:",omitzero"`
-	TwoWayDate   string `json:",omitzero"`
+	// These are the lowest cells that read two ways: 1,234, 1.234 and 03/04/2021.
+	TwoWayComma string `json:",omitzero"`
+	TwoWayPoint string `json:",omitzero"`
+	TwoWayDate  string `json:",omitzero"`
 	// Odd is the start of the lowest cell that is no number, boolean or time.
 	Odd []byte `json:",omitzero"`
 }
@@ -31,16 +32,26 @@ const (
 	numbers
 	onlyPoint // of the numbers, those that read with only one mark
 	onlyComma
+	twoWayCommas // those that read with either, as 1,234 does
+	twoWayPoints // and 1.234
+	listLikes    // that could be lists, as 101,102,103
+	phoneLikes   // or phone numbers, as 612 345 678
+	groupShowers // that are grouped, and could not
 	readable     // those that read with the stated mark, if any; of them:
-	tenDigits    // those with ten digits before any mark
+	nineDigits   // those with nine digits before any mark
+	tenDigits    // with ten
 	manyDigits   // with sixteen or nineteen
-	compactDates // that spell a date
+	compactDates // that spell a date, perhaps with minutes and more
+	compactHours // that spell a date and an hour, in ten digits
+	shortDates   // that spell a year, perhaps with a month or a day of the year
+	sheetDays    // that are a spreadsheet's number for a day from 1954 to 2064
 	fractions    // the others that are not whole
 	recentEpochs // that are a time from 2001 to 2039 in some unit
 	dates        // with or without a time of day
 	onlyDayFirst // of the dates, those that read in only one order
 	onlyMonthFirst
-	clocks // times of day alone
+	versionLikes // that could be versions, as 2024.1.5
+	clocks       // times of day alone
 	tallies
 )
 
@@ -48,13 +59,14 @@ const (
 type sightings uint32
 
 const (
-	sawSlashN        sightings = 1 << iota
-	sawQuoted                  // a JSON string that spells a number or a boolean
-	sawProse                   // the cells that are not numbers are not just a few words
-	sawCommaFraction           // 1,234 but not 1,000
-	sawClock                   // a date with a time of day
-	sawDaytime                 // one that is not midnight
-	sawLocal                   // a date or date-time with no zone
+	sawSlashN sightings = 1 << iota
+	sawQuoted           // a JSON string that spells a number
+	sawQuotedBool
+	sawProse         // the cells that are not numbers are not just a few words
+	sawCommaFraction // 1,234 but not 1,000
+	sawClock         // a date with a time of day
+	sawDaytime       // one that is not midnight
+	sawLocal         // a date or date-time with no zone
 	sawShortYear
 	sawMaybeYearFirst
 	sawSurelyYearLast // a short year that cannot be anything else
@@ -64,6 +76,14 @@ const (
 	sawSixteenDigits
 	sawNineteenDigits
 	sawTicks // a TsFile's stored time
+	sawNonZero
+	sawBare // a number from 1 to 999 with no mark
+	sawOffset
+	sawOddClock     // a time of day that could be something else, as 1:05, or that is none, as 24:00
+	sawUndottedDate // a date that reads two ways and is not written with points
+	// Spell leaves these.
+	sawMixedMarks
+	sawMixedOrders
 )
 
 const (
@@ -75,12 +95,16 @@ const (
 	firstTsFileDay            = -354285         // 1000-01-01
 )
 
-// observeWord counts as a word what is short and has no digit, or is a
+// isWord reports whether a text is short and has no digit, or is a
 // spreadsheet's error such as #DIV/0!.
+func isWord(text []byte) bool {
+	return len(text) <= maxWordLength && (text[0] == '#' || !slices.ContainsFunc(text, isDigit))
+}
+
 func (e *Evidence) observeWord(text []byte) {
 	switch {
 	case isAnyOf(text, e.Words):
-	case len(text) > maxWordLength || text[0] != '#' && slices.ContainsFunc(text, isDigit):
+	case !isWord(text):
 		e.Seen, e.Words = e.Seen|sawProse, nil
 	default:
 		e.addWords(string(text))
@@ -111,7 +135,8 @@ func (e *Evidence) Merge(o Evidence) {
 	}
 	e.Seen, e.Point, e.Comma = e.Seen|o.Seen, e.Point|o.Point, e.Comma|o.Comma
 	e.Places, e.ClockPlaces = max(e.Places, o.Places), max(e.ClockPlaces, o.ClockPlaces)
-	e.TwoWayNumber, e.TwoWayDate = lowest(e.TwoWayNumber, o.TwoWayNumber), lowest(e.TwoWayDate, o.TwoWayDate)
+	e.TwoWayComma, e.TwoWayPoint = lowest(e.TwoWayComma, o.TwoWayComma), lowest(e.TwoWayPoint, o.TwoWayPoint)
+	e.TwoWayDate = lowest(e.TwoWayDate, o.TwoWayDate)
 	e.addWords(o.Words...)
 	if o.Odd != nil {
 		e.observeOdd(o.Odd)
@@ -125,11 +150,38 @@ func (e *Evidence) observeOdd(text []byte) {
 	}
 }
 
-// PointsMaySeparate reports whether the numbers have points, and read as well
-// if those separate thousands.
-func (e *Evidence) PointsMaySeparate() bool {
-	return e.Point&needsDouble != 0 && e.Comma&needsMark != 0 && e.Counts[onlyPoint]+e.Counts[onlyComma] == 0 && e.TwoWayNumber == ""
+// AddSeconds notes the fractions of another column, which has the time's seconds.
+func (e *Evidence) AddSeconds(seconds Evidence) {
+	e.ClockPlaces = max(e.ClockPlaces, seconds.Places-spareZeros)
 }
+
+// HasTimes reports whether any value is a date.
+func (e *Evidence) HasTimes() bool { return e.Counts[dates] > 0 }
+
+// NeedsZone reports whether the values are times of which some name no zone.
+func (e *Evidence) NeedsZone() bool { return e.saw(sawLocal) && e.saw(sawClock) }
+
+// MayBeDates reports whether nearly all values are numbers that could be years,
+// months or a spreadsheet's days.
+func (e *Evidence) MayBeDates() bool { return e.nearlyAll(shortDates) || e.nearlyAll(sheetDays) }
+
+// HasReadings reports whether the values are numbers with a few words among them.
+func (e *Evidence) HasReadings() bool {
+	return e.Counts[numbers] > 0 && len(e.Words) > 0 && e.mayHaveWords()
+}
+
+// IsMixed reports whether some values are numbers and others are not.
+func (e *Evidence) IsMixed() bool { return e.Counts[numbers] > 0 && e.words() > 0 }
+
+// HasOnlyWords reports whether the values are a few words, which could yet prove to stand among numbers.
+func (e *Evidence) HasOnlyWords() bool { return e.Counts[numbers] == 0 && !e.saw(sawProse) }
+
+func (e *Evidence) nearlyAll(tally int) bool {
+	return e.Counts[tally] > 0 && lone(e.Counts[readable]-e.Counts[tally], e.Counts[readable])
+}
+
+// words counts the values that are no numbers.
+func (e *Evidence) words() int64 { return e.Counts[values] - e.Counts[numbers] - e.Counts[nonFinites] }
 
 func (e *Evidence) saw(some sightings) bool { return e.Seen&some != 0 }
 
@@ -157,7 +209,7 @@ func (e *Evidence) Mostly() Content {
 		return Epochs
 	case n[values] == 0:
 		return Nothing
-	case most(n[dates]) && e.saw(sawDaytime):
+	case most(n[dates]+n[compactDates]) && e.saw(sawDaytime), most(n[compactHours]):
 		return DateTimes
 	case most(n[dates] + n[compactDates]):
 		return Dates

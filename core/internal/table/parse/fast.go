@@ -65,8 +65,8 @@ func fastInts(out []int64, left []int32, data []byte, spans []table.Span, limit 
 	return left
 }
 
-// fastFloats takes up to 7 digits, perhaps with a mark and up to 8 more. Those
-// are exact as an integer, so one division rounds them correctly.
+// fastFloats takes up to 7 digits, perhaps with a mark and more. With up to 8
+// more they are exact as an integer, so one division rounds them correctly.
 func fastFloats(out []float64, left []int32, data []byte, spans []table.Span, mark byte, size int) []int32 {
 	for row, span := range spans[:len(out)] {
 		start, end := int(span.Start), int(span.End)
@@ -78,10 +78,14 @@ func fastFloats(out []float64, left []int32, data []byte, spans []table.Span, ma
 			head := digitValues(data, start)
 			whole := min(bits.TrailingZeros64(nonDigits(head))>>3, end-start)
 			ok := uint(whole-1) < 7 && (head&0xff != 0 || whole == 1)
-			v := float64(joinDigits(firstDigits(head, whole)))
-			if places := end - start - whole - 1; ok && places >= 0 {
+			units := joinDigits(firstDigits(head, whole))
+			v := float64(units)
+			if places := end - start - whole - 1; ok && places > 8 {
+				v, ok = longFloat(units, whole, data[end-places:end])
+				ok = ok && data[start+whole] == mark
+			} else if ok && places >= 0 {
 				tail, scale := firstDigits(digitValues(data, start+whole+1), places), powersOfTen[places&15]
-				ok = uint(places-1) < 8 && data[start+whole] == mark && nonDigits(tail) == 0
+				ok = places > 0 && data[start+whole] == mark && nonDigits(tail) == 0
 				v = (v*scale + float64(joinDigits(tail))) / scale
 			}
 			if ok && size == 32 {
@@ -95,6 +99,27 @@ func fastFloats(out []float64, left []int32, data []byte, spans []table.Span, ma
 		left = append(left, int32(row))
 	}
 	return left
+}
+
+// longFloat adds more than 8 digits of a fraction to so many whole ones. It
+// takes only what a double returns.
+func longFloat(units int64, whole int, fraction []byte) (float64, bool) {
+	places := len(fraction)
+	if places > 18 || units > 0 && whole+places > 18 {
+		return 0, false
+	}
+	first := (places-1)%8 + 1
+	head := firstDigits(digitValues(fraction, 0), first)
+	digits, bad := units*int64(powersOfTen[first])+joinDigits(head), nonDigits(head)
+	for at := first; at < places; at += 8 {
+		next := digitValues(fraction, at)
+		digits, bad = digits*1e8+joinDigits(next), bad|nonDigits(next)
+	}
+	if bad != 0 || digits < 1e15 {
+		return float64(digits) / powersOfTen[places], bad == 0
+	}
+	v, same, ok := nearestDouble(uint64(digits), places)
+	return v, same && ok
 }
 
 // fastBools takes true and false in any case.
@@ -124,8 +149,8 @@ func (c *clock) fastInstants(out []int64, left []int32, data []byte, spans []tab
 	for row, span := range spans[:len(out)] {
 		if c.iso.scan(m, data[span.Start:span.End]) && m.days[0] >= firstNanoDay && m.days[0] <= lastNanoDay {
 			midnight, ticks := m.days[0]*table.SecondsPerDay, m.nano/tick
-			if !m.hasOffset && c.local.Location != nil {
-				m.hasOffset, m.offset = true, c.local.Offset(midnight+m.nano/1e9)
+			if !m.hasOffset && c.local.isCalm(midnight+m.nano/1e9) {
+				m.hasOffset, m.offset = true, c.local.offset
 			}
 			if m.hasOffset && ticks*tick == m.nano {
 				out[row] = (midnight-m.offset)*perSecond + ticks

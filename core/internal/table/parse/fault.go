@@ -24,6 +24,7 @@ const (
 	needsDecimal
 	needsZone
 	needsUnit
+	needsWords
 )
 
 // explain describes a misfit of a kind of value, such as "a double".
@@ -31,7 +32,7 @@ func (f fault) explain(cell []byte, field, kind, pattern string) *table.Problem 
 	p := &table.Problem{Kind: table.BadData, Field: field, Value: table.Excerpt(cell)}
 	what, remedy := "is not "+kind, "correct it, or declare another type"
 	switch f {
-	case fits, notType, needsUnit:
+	case fits, notType, needsUnit, needsWords:
 	case notPattern:
 		what, remedy = "is not "+kind+" of the pattern "+pattern, "correct it, or the pattern"
 	case outOfRange:

@@ -13,6 +13,7 @@ import (
 var (
 	utc    = parse.Conventions{Zone: time.UTC}
 	berlin = parse.Conventions{Zone: mustZone("Europe/Berlin")}
+	device = parse.Conventions{Zone: berlin.Zone, ZoneSource: parse.DeviceZone}
 )
 
 // TestMain fixes the seed of the property tests, unless -rapid.seed gives another.

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"bytes"
 	"time"
 
 	"rowmill/core/internal/table"
@@ -25,7 +26,12 @@ type reading struct {
 	hasSeconds                   bool
 	shortYear                    bool
 	maybeYearFirst               bool // as 21-03-04 is
-	unusual                      bool // compact, or with a signed year
+	unusual                      bool // compact, with a signed year, or partial
+	// partial says that the text is an interval or a month, of which this is the start.
+	partial bool
+	dotted  bool
+	// unpadded says that the year is first, and that no 0 fills up the month or the day.
+	unpadded bool
 }
 
 const (
@@ -42,7 +48,10 @@ func (m *moment) scan(text []byte) bool {
 	*m = moment{}
 	s := scanner{text}
 	if text[1] == ':' || text[2] == ':' {
-		return m.scanClock(&s) && m.scanZone(&s) && m.nano < nanosPerDay && s.done()
+		return m.scanClock(&s) && m.scanZone(&s) && s.done()
+	}
+	if start, ok := startOf(text); ok {
+		return m.scanStart(start)
 	}
 	weekday := s.name(javatime.WeekdayNames)
 	if weekday != 0 {
@@ -65,11 +74,47 @@ func (m *moment) scan(text []byte) bool {
 	return m.scanZone(&s) && s.done() && (m.valid[0] || m.valid[1])
 }
 
+// startOf returns the first half of an ISO interval, or a month such as 2021-03.
+func startOf(text []byte) (start []byte, ok bool) {
+	if len(text) < len("2021-03") || text[4] != '-' {
+		return nil, false
+	}
+	start, end, cut := bytes.Cut(text, []byte{'/'})
+	return start, len(text) == len("2021-03") || cut && len(end) > 2 && (end[0] == 'P' || isDigit(end[0])) && !bytes.Contains(start, []byte{'['})
+}
+
+func (m *moment) scanStart(text []byte) bool {
+	s := scanner{text}
+	year, _ := s.digits(4)
+	s.take('-')
+	month, count := s.digits(2)
+	var iso isoReader
+	if s.done() && count == 2 && isLikelyYear(year) {
+		m.hasDate = m.setDate(year, month, 1)
+	} else if !iso.scan(m, text) {
+		return false
+	}
+	m.unusual, m.partial = true, true
+	return m.hasDate
+}
+
+func isLikelyYear(year int) bool { return year >= 1700 && year < 2200 }
+
+// isVersionLike reports whether a date could be a version, as 2024.1.5 could.
+func (m *moment) isVersionLike() bool { return m.dotted && m.unpadded && !m.hasClock }
+
+// isOddClock reports whether a time of day could be a score or a duration, or is no LocalTime.
+func (m *moment) isOddClock(text []byte) bool {
+	return m.hasOffset || m.nano == nanosPerDay || !m.hasSeconds && len(text) < len("10:15")
+}
+
 // datePart is a number, or a month's name if it has no digits.
 type datePart struct{ value, digits int }
 
 func (p datePart) isName() bool  { return p.digits == 0 && p.value != 0 }
 func (p datePart) isSmall() bool { return p.digits == 1 || p.digits == 2 }
+
+func (p datePart) isPadded() bool { return p.digits == 2 && p.value < 10 }
 
 func (s *scanner) datePart() datePart {
 	value, count := s.digits(17)
@@ -127,12 +172,14 @@ func (m *moment) scanDate(s *scanner) bool {
 // setParts decides which part is which.
 func (m *moment) setParts(a, b, c datePart, first, second byte) bool {
 	numeric := b.isSmall() && first != 0 && first == second
+	m.dotted = numeric && first == '.'
 	if a.digits == 4 || m.unusual {
+		m.unpadded = !b.isPadded() && !c.isPadded()
 		return (numeric || b.isName()) && c.isSmall() && m.setDate(a.value, b.value, c.value)
 	}
 	year := c.value
 	if c.digits == 2 {
-		m.shortYear, year = true, 1900+pivotYear+(year+100-pivotYear)%100
+		m.shortYear, year = true, fullYear(year)
 	} else if c.digits != 4 {
 		return false
 	}
@@ -151,6 +198,8 @@ func (m *moment) setParts(a, b, c datePart, first, second byte) bool {
 	}
 	return numeric
 }
+
+func fullYear(twoDigits int) int { return 1900 + pivotYear + (twoDigits+100-pivotYear)%100 }
 
 func dayOf(year, month, day int) (int64, bool) {
 	if month < 1 || month > 12 || day < 1 || day > table.DaysInMonth(year, month) {
@@ -171,7 +220,7 @@ func (m *moment) scanCompact(s *scanner, all datePart) bool {
 	m.unusual = true
 	scale := int(powersOfTen[all.digits-8])
 	date, clock := all.value/scale, datePart{all.value % scale, all.digits - 8}
-	if apart := *s; clock.digits == 0 && apart.takeAny("T", " ", "_", "-") {
+	if apart := *s; clock.digits == 0 && apart.takeAny("T", " ", "_", "-", ":") {
 		if part := apart.datePart(); part.digits >= 4 {
 			*s, clock = apart, part
 		}

@@ -3,8 +3,6 @@ package parse
 import (
 	"math"
 	"strconv"
-
-	"rowmill/core/internal/table"
 )
 
 // number is a decimal as it was written: mantissa × 10^exponent.
@@ -17,6 +15,7 @@ type number struct {
 	decimal    bool // it has a decimal mark or an exponent
 	groups     int  // thousands separators
 	separator  byte // their first byte
+	lead       int  // the digits before the first of them
 }
 
 const (
@@ -87,7 +86,7 @@ func (n *number) scanRare(text []byte, mark byte) bool {
 	rest := n.digits(text, 0)
 	count := len(text) - len(rest)
 	if count > 0 && count <= 3 && text[0] != '0' {
-		rest = n.scanGroups(rest, mark)
+		rest, n.lead = n.scanGroups(rest, mark), count
 	}
 	if len(rest) > 0 && rest[0] == mark {
 		after := n.digits(rest[1:], -1)
@@ -201,6 +200,13 @@ func (n *number) float(text []byte, mark byte, bits int) (float64, bool) {
 			return v, true
 		}
 	}
+	if bits == 64 && !n.cut {
+		if v, _, ok := nearestDouble(n.mantissa, -n.exponent); ok && n.sign == '-' {
+			return -v, true
+		} else if ok {
+			return v, true
+		}
+	}
 	plain := make([]byte, 0, 32)
 	if text[0] == minusSign[0] {
 		plain = append(plain, '-')
@@ -226,6 +232,13 @@ const (
 	needsMark                           // it reads differently, or not at all, in plain notation
 )
 
+func (f numberFacts) when(holds bool) numberFacts {
+	if holds {
+		return f
+	}
+	return 0
+}
+
 func (n *number) facts(text []byte, mark byte) numberFacts {
 	var facts numberFacts
 	if n.separator == ',' || n.separator == '.' || n.decimal && mark == ',' {
@@ -247,26 +260,87 @@ func (n *number) facts(text []byte, mark byte) numberFacts {
 	return facts | needsInt64
 }
 
+// isListLike reports whether a grouped number could as well be a list or a phone
+// number, as 101,102,103 and 612 345 678 could.
+func (n *number) isListLike() bool {
+	if n.groups == 0 || n.lead != 3 || n.decimal || n.sign != 0 {
+		return false
+	}
+	if n.separator != ',' {
+		return n.mantissa%1000 != 0 && (n.separator == ' ' || n.separator == '.' && n.groups > 1)
+	}
+	for rest := n.mantissa; rest > 0; rest /= 1000 {
+		if rest%1000 < 100 { // a list's items have no zeros before them
+			return false
+		}
+	}
+	return n.groups > 1
+}
+
 // isAddress reports whether a grouped number could be an IPv4 address.
 func (n *number) isAddress() bool {
 	v := n.mantissa
 	return n.groups == 3 && n.separator == '.' && !n.decimal && max(v%1e3, v/1e3%1e3, v/1e6%1e3, v/1e9) <= 255
 }
 
-// survivesDouble reports whether the nearest double prints as the same decimal.
+// survivesDouble reports whether the nearest double, printed with as many
+// digits, is the same decimal.
 func (n *number) survivesDouble(text []byte, mark byte) bool {
-	if n.mantissa == 0 || n.mantissa < 1e15 && n.exponent > -290 && n.exponent < 290 {
+	mantissa, exponent := n.significant()
+	if mantissa == 0 || mantissa < 1e15 && exponent > -290 && exponent < 290 {
+		return true
+	}
+	if _, same, ok := nearestDouble(mantissa, -exponent); ok && same {
 		return true
 	}
 	v, ok := n.float(text, mark, 64)
 	var buf [32]byte
-	var back number
-	if !ok || !back.scan(table.AppendFloat(buf[:0], v, 64), '.') {
-		return false
+	digits := len(strconv.AppendUint(buf[:0], mantissa, 10))
+	for _, places := range [...]int{-1, digits - 1} { // the shortest digits are not always the nearest
+		var back number
+		if ok && back.scan(strconv.AppendFloat(buf[:0], v, 'e', places, 64), '.') {
+			if backMantissa, backExponent := back.significant(); mantissa == backMantissa && exponent == backExponent {
+				return true
+			}
+		}
 	}
-	mantissa, exponent := n.significant()
-	backMantissa, backExponent := back.significant()
-	return mantissa == backMantissa && exponent == backExponent
+	return false
+}
+
+var powersOfFive = func() (powers [len(powersOfTen)]int64) {
+	powers[0] = 1
+	for i := range powers[1:] {
+		powers[i+1] = powers[i] * 5
+	}
+	return powers
+}()
+
+// nearestDouble rounds digits / 10^places, and reports whether the double prints
+// back as those digits. It gives up on very large and very small numbers.
+//
+// A division comes within two steps of the answer, fraction × 2^exponent. Times
+// 10^places / 2^exponent, its error is a small integer, which arithmetic
+// modulo 2^64 finds exactly, and one step of the double is 5^places.
+func nearestDouble(digits uint64, places int) (v float64, same, ok bool) {
+	if uint(places) >= uint(len(powersOfTen)) || digits-1 >= 1<<63-1 {
+		return 0, false, false
+	}
+	const hidden = 1 << 52
+	estimate := math.Float64bits(float64(int64(digits)) / powersOfTen[places])
+	fraction, shift := int64(estimate%hidden+hidden), 1075-int(estimate>>52)-places
+	if shift < 0 {
+		return 0, false, false
+	}
+	step, moved := powersOfFive[places], int64(0)
+	rest := int64(digits<<uint(shift)) - fraction*step
+	for ; 2*rest > step; moved++ {
+		rest -= step
+	}
+	for ; 2*rest < -step; moved-- {
+		rest += step
+	}
+	same = shift > 60 || 2*max(rest, -rest) <= 1<<uint(shift)
+	return math.Float64frombits(estimate + uint64(moved)), same, fraction+moved > hidden && fraction+moved < 2*hidden
 }
 
 // nonFinite reads NaN, Inf and Infinity, in any case and with any sign.

@@ -22,7 +22,7 @@ func (e *Evidence) Observe(src *table.Column, b *table.Batch, c Conventions) {
 		case b.IsDropped(row):
 		case src.Type == table.Text:
 			text = src.Bytes(row)
-			if plain && !src.IsNull(row) && !isString(src, row) && o.observePlain(text) {
+			if plain && !src.IsNull(row) && (c.Cells || !isString(src, row)) && o.observePlain(text, isLiteral(src, row)) {
 				continue
 			}
 			text = valueOf(src, row, c.Null)
@@ -31,7 +31,8 @@ func (e *Evidence) Observe(src *table.Column, b *table.Batch, c Conventions) {
 			text = printed
 		}
 		if len(text) != 0 {
-			o.observe(text, isString(src, row))
+			o.certain = src.Type != table.Text || isLiteral(src, row)
+			o.observe(text, !c.Cells && isString(src, row))
 		}
 	}
 }
@@ -39,6 +40,7 @@ func (e *Evidence) Observe(src *table.Column, b *table.Batch, c Conventions) {
 type observer struct {
 	*Evidence
 	commaStated, pointStated bool
+	certain                  bool // the cell is a number of a format that has only the decimal point
 	iso                      isoReader
 	moment                   moment
 }
@@ -54,20 +56,17 @@ func (o *observer) observe(text []byte, quoted bool) {
 		return
 	}
 	if (text[0] <= '9' || text[0] == minusSign[0]) && o.observeNumber(text) {
-		if quoted {
-			o.Seen |= sawQuoted
-		}
+		o.Seen |= sawQuoted.when(quoted)
 		return
 	}
-	if _, ok := nonFinite(text); ok && !quoted {
+	if _, ok := nonFinite(text); ok {
 		o.Counts[nonFinites]++
+		o.Seen |= sawQuoted.when(quoted)
 		return
 	}
 	if _, ok := plainBool(text); ok {
 		o.Counts[booleans]++
-		if quoted {
-			o.Seen |= sawQuoted
-		}
+		o.Seen |= sawQuotedBool.when(quoted)
 	} else if mayBeMoment(text) && o.moment.scan(text) {
 		o.observeMoment(text)
 		return
@@ -95,139 +94,9 @@ var nameStarts = func() (starts []uint32) {
 	return starts
 }()
 
-// observePlain is observe for the commonest numbers: a short integer or decimal,
-// or a time in milliseconds. It returns false, having done nothing, for the rest.
-func (e *Evidence) observePlain(text []byte) bool {
-	negative := len(text) > 1 && text[0] == '-'
-	if negative {
-		text = text[1:]
-	}
-	if len(text) == 0 || len(text) > 15 {
-		return false
-	}
-	whole, last := len(text), -1 // the offsets of the point, and of the last digit that is not 0
-	for i, b := range text {
-		switch {
-		case b-'1' <= 8:
-			last = i
-		case b == '.' && whole == len(text):
-			whole = i
-		case b != '0':
-			return false
-		}
-	}
-	decimal, millis := whole < len(text), whole == 13 && len(text) == 13 && text[0] == '1' && !negative
-	if whole == 0 || whole > 7 && !millis || text[0] == '0' && (whole > 1 || negative && last < 0) {
-		return false
-	}
-	e.Counts[values]++
-	e.Counts[numbers]++
-	e.Counts[readable]++
-	if last > whole {
-		e.Counts[fractions]++
-		e.Places = max(e.Places, spareZeros+last-whole)
-	} else if last >= 0 {
-		e.Places = max(e.Places, spareZeros+last+1-whole)
-	}
-	switch {
-	case millis:
-		e.Counts[recentEpochs]++
-	case !decimal:
-	case len(text)-whole == 4 && whole <= 3 && text[0] != '0': // the point may separate thousands
-		e.Point, e.Comma = e.Point|needsDouble, e.Comma|needsMark
-	default:
-		e.Point |= needsDouble
-		e.Counts[onlyPoint]++
-	}
-	return true
-}
-
 func plainBool(text []byte) (value, ok bool) {
 	value = sameWord(text, "true")
 	return value, value || sameWord(text, "false")
-}
-
-func (o *observer) observeNumber(text []byte) bool {
-	var p, c number
-	isPoint := p.scan(text, '.')
-	isComma := isPoint && !p.decimal && p.separator != ','
-	if isComma {
-		c = p
-	} else if !isPoint || p.exponent == -3 || p.groups != 0 || !slices.Contains(text, '.') {
-		isComma = c.scan(text, ',')
-	}
-	switch {
-	case !isPoint && !isComma:
-		return false
-	case !isComma:
-		o.Counts[onlyPoint]++
-	case !isPoint:
-		o.Counts[onlyComma]++
-	case p.separator == ',':
-		o.TwoWayNumber = lowest(o.TwoWayNumber, text)
-		if c.mantissa%1000 != 0 {
-			o.Seen |= sawCommaFraction
-		}
-	}
-	o.Counts[numbers]++
-	if isPoint {
-		o.Point |= p.facts(text, '.')
-	}
-	if isComma {
-		o.Comma |= c.facts(text, ',')
-	}
-	switch {
-	case isComma && !o.pointStated && (o.commaStated || !isPoint || p.separator == ','):
-		o.observeEpoch(&c, text)
-	case isPoint && !o.commaStated:
-		o.observeEpoch(&p, text)
-	}
-	return true
-}
-
-// observeEpoch notes what a number would be as a time.
-func (o *observer) observeEpoch(n *number, text []byte) {
-	o.Counts[readable]++
-	mantissa, exponent := n.significant()
-	if places := spareZeros - exponent; mantissa != 0 && places <= spareZeros+9 && !n.cut {
-		o.Places = max(o.Places, places)
-	}
-	digits, leading := 0, 0.0
-	if n.mantissa >= 1e7 || n.exponent > 0 {
-		digits, leading = n.wholeDigits()
-	}
-	switch {
-	case digits == 10:
-		o.Counts[tenDigits]++
-	case digits == 16 || digits == 19:
-		o.Counts[manyDigits]++
-		o.Seen |= sawSixteenDigits.when(digits == 16) | sawNineteenDigits.when(digits == 19)
-	case exponent < 0 && mantissa != 0:
-		o.Counts[fractions]++
-	case leading >= 1.9 && leading < 2.2 && o.moment.scanCompactNumber(text):
-		o.Counts[compactDates]++
-	}
-	if digits >= 10 && digits%3 == 1 && leading < 2.2 && n.sign == 0 {
-		o.Counts[recentEpochs]++
-	}
-}
-
-// wholeDigits returns the count of digits before the mark, and the number
-// scaled to lie from 1 to 10.
-func (n *number) wholeDigits() (digits int, leading float64) {
-	if n.mantissa == 0 {
-		return 0, 0
-	}
-	digits = 1
-	for limit := uint64(10); digits < 19 && n.mantissa >= limit; limit *= 10 {
-		digits++
-	}
-	return digits + n.exponent, float64(n.mantissa) / powersOfTen[digits-1]
-}
-
-// scanCompactNumber reads the digits of a compact date from 1900 to 2199.
-func (m *moment) scanCompactNumber(text []byte) bool {
-	return len(text) >= 8 && string(text[:2]) >= "19" && string(text[:2]) <= "21" && m.scan(text) && m.unusual
 }
 
 func (o *observer) observeMoment(text []byte) {
@@ -237,12 +106,18 @@ func (o *observer) observeMoment(text []byte) {
 		o.ClockPlaces = 9
 	} else if m.nano%1e6 != 0 {
 		o.ClockPlaces = max(o.ClockPlaces, 6)
+	} else if m.nano%1e9 != 0 {
+		o.ClockPlaces = max(o.ClockPlaces, 3)
 	}
 	if !m.hasDate {
 		o.Counts[clocks]++
+		o.Seen |= sawOddClock.when(m.isOddClock(text))
 		return
 	}
 	o.Counts[dates]++
+	if m.isVersionLike() {
+		o.Counts[versionLikes]++
+	}
 	switch {
 	case !m.valid[0]:
 		o.Counts[onlyMonthFirst]++
@@ -250,8 +125,9 @@ func (o *observer) observeMoment(text []byte) {
 		o.Counts[onlyDayFirst]++
 	case m.readsTwoWays():
 		o.TwoWayDate = lowest(o.TwoWayDate, text)
+		o.Seen |= sawUndottedDate.when(!m.dotted)
 	}
-	o.Seen |= m.reach() | sawClock.when(m.hasClock) | sawDaytime.when(m.nano != 0) | sawLocal.when(!m.hasOffset) |
+	o.Seen |= m.reach() | sawClock.when(m.hasClock) | sawDaytime.when(m.nano != 0) | sawLocal.when(!m.hasOffset) | sawOffset.when(m.hasOffset) |
 		sawUnusual.when(m.unusual) | sawShortYear.when(m.shortYear) | sawMaybeYearFirst.when(m.maybeYearFirst) |
 		sawSurelyYearLast.when(m.shortYear && !m.maybeYearFirst)
 }

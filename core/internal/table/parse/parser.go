@@ -11,18 +11,22 @@ import (
 
 // Parser converts one column. It is for one goroutine.
 type Parser struct {
-	spec      Spec
-	sieve     sieve
-	clock     clock
-	mark      byte
-	limit     int64   // the highest integer that fits
-	items     *Parser // of a List
-	arrays    arrayReader
-	dst       table.Column
-	null      []bool       // the memory of dst.Null
-	spans     []table.Span // and of the Spans of Text
-	misfits   []int
-	surprised bool
+	spec         Spec
+	sieve        sieve
+	clock        clock
+	mark         byte
+	limit        int64   // the highest integer that fits
+	items        *Parser // of a List
+	arrays       arrayReader
+	dst          table.Column
+	null         []bool       // the memory of dst.Null
+	spans        []table.Span // and of the Spans of Text
+	words        wordColumn
+	text         textColumn
+	misfits      []int
+	surprised    bool
+	onlyLiterals bool
+	wantsWords   bool // the words among numbers are to be split off, if there are any
 }
 
 // New makes a Parser. Its error is a faulty pattern, or a type that has no text.
@@ -31,14 +35,13 @@ func New(spec Spec, c Conventions) (*Parser, error) {
 	p := &Parser{spec: spec, mark: markOf(spec.Decimal), limit: math.MaxInt64}
 	p.sieve.setNulls(c.Null)
 	if spec.Inferred && spec.Target == ForTsFile {
-		p.sieve.nulls = slices.Concat(c.Null, spec.Words, []string{slashN})
+		p.sieve.nulls = slices.Concat(c.Null, []string{slashN})
 	}
 	p.clock.order, p.clock.eitherOrder = cmp.Or(spec.DateOrder, c.DateOrder), !spec.Inferred
-	if spec.Local || !spec.Inferred {
-		p.clock.local.Location = c.Zone
-	}
-	var err error
+	p.wantsWords, p.onlyLiterals = c.Words == splitWords, spec.takesNoStrings() && !c.Cells
+	err := p.clock.local.use(spec.Zone)
 	switch {
+	case err != nil:
 	case spec.Type == table.Geometry || spec.Type == table.Map:
 		err = table.Errorf(table.BadSetting, "a column cannot be read as a %s", spec.Type)
 	case spec.Type == table.List:
@@ -50,7 +53,7 @@ func New(spec Spec, c Conventions) (*Parser, error) {
 		p.limit = math.MaxInt16
 	case spec.Type == table.Int32:
 		p.limit = math.MaxInt32
-	case spec.Inferred && spec.Target == ForJSON:
+	case spec.Inferred && spec.Target == ForJSON && !spec.Bound:
 		p.limit = maxExactInt
 	}
 	if err = cmp.Or(err, p.clock.usePattern(spec.Pattern)); err != nil {
@@ -64,9 +67,14 @@ func New(spec Spec, c Conventions) (*Parser, error) {
 // listed in order. Both results are valid until the next call.
 func (p *Parser) Parse(src *table.Column, b *table.Batch) (dst *table.Column, misfits []int) {
 	p.misfits, p.surprised = p.misfits[:0], false
+	p.clock.begin()
 	switch t := p.spec.Type; {
 	case t == table.Text:
 		p.parseText(src, b)
+	case p.spec.AsText && isTime(t):
+		return p.respellTimes(src, b), p.misfits
+	case p.spec.AsText:
+		return p.respellNumbers(src, p.parseScalars(src, b)), p.misfits
 	case t.HasInts() || t.HasFloats():
 		p.parseScalars(src, b)
 	default:
@@ -76,12 +84,18 @@ func (p *Parser) Parse(src *table.Column, b *table.Batch) (dst *table.Column, mi
 }
 
 // Surprised reports whether a misfit of the last Parse might fit the Spec that
-// Choose or Settle makes from the whole input. Any misfit of an inferred type might.
+// Choose or Settle makes from the whole input.
 func (p *Parser) Surprised() bool { return p.surprised }
+
+// Spec returns what the Parser converts by.
+func (p *Parser) Spec() Spec { return p.spec }
+
+// Zoning returns what the last Parse met in the zone of times that name none.
+func (p *Parser) Zoning() Zoning { return p.clock.local.zoning(p.spec.Name) }
 
 func (p *Parser) misfit(row int, why fault) {
 	p.misfits = append(p.misfits, row)
-	p.surprised = p.surprised || p.spec.Inferred || why >= needsOrder ||
+	p.surprised = p.surprised || p.spec.Inferred && !p.spec.Bound || p.spec.Guard != NoGuard || why >= needsOrder || why == otherOrder ||
 		why == tooFine && !p.spec.FixedUnit || why == hasClock && p.spec.Variant == variantJavaDate
 }
 
@@ -96,7 +110,8 @@ func (p *Parser) setNull(row, rows int) {
 // resize returns a slice of n values, which are whatever its memory held.
 func resize[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-func (p *Parser) parseScalars(src *table.Column, b *table.Batch) {
+// parseScalars returns the rows that were not in the plainest spelling.
+func (p *Parser) parseScalars(src *table.Column, b *table.Batch) []int32 {
 	dst, floats := &p.dst, p.spec.Type.HasFloats()
 	dst.Field, dst.Null = p.field(src), nil
 	if floats {
@@ -104,8 +119,10 @@ func (p *Parser) parseScalars(src *table.Column, b *table.Batch) {
 	} else {
 		dst.Ints = resize(dst.Ints, b.Rows)
 	}
-	onlyLiterals := p.spec.Inferred && !isTime(p.spec.Type)
-	for _, r := range p.sieve.widen(p.runKernel(src), src, b.Rows, onlyLiterals) {
+	p.words.rows = p.words.rows[:0]
+	onlyLiterals := p.onlyLiterals
+	rest := p.sieve.widen(p.runKernel(src), src, b.Rows, onlyLiterals)
+	for _, r := range rest {
 		row, why := int(r), fits
 		var value scalar
 		text := valueOf(src, row, p.sieve.nulls)
@@ -115,17 +132,47 @@ func (p *Parser) parseScalars(src *table.Column, b *table.Batch) {
 		case onlyLiterals && isString(src, row):
 			why = notType
 		default:
-			value, why = p.scalar(text)
+			p.clock.local.row = row
+			value, why = p.scalar(text, isLiteral(src, row))
 		}
 		if why != fits {
 			value = scalar{}
 			p.setNull(row, b.Rows)
-			p.misfit(row, why)
+			p.setAside(row, text, why)
 		}
 		if floats {
 			dst.Floats[row] = value.float
 		} else {
 			dst.Ints[row] = value.int
+		}
+	}
+	p.checkGuard(b)
+	return rest
+}
+
+// setAside deals with a cell that is no value of the type.
+func (p *Parser) setAside(row int, text []byte, why fault) {
+	switch word := why == notType && isNumber(p.spec.Type) && isWord(text); {
+	case word && (p.spec.Words == dropWords || p.spec.Words == splitWords || p.spec.Words == keepWords && p.spec.AsText):
+		p.words.rows = append(p.words.rows, int32(row))
+	case word && p.spec.Words == keepWords:
+		p.misfits = append(p.misfits, row)
+	case word && p.wantsWords:
+		p.misfit(row, needsWords)
+	default:
+		p.misfit(row, why)
+	}
+}
+
+// checkGuard looks for the value that ends a column's run of nulls or zeros. The
+// misfit is only a surprise, and so is not listed.
+func (p *Parser) checkGuard(b *table.Batch) {
+	if p.spec.Guard == NoGuard {
+		return
+	}
+	for row, v := range p.dst.Floats {
+		if !p.dst.IsNull(row) && !b.IsDropped(row) && (v != 0 || p.spec.Guard == AnyValue) {
+			p.surprised = true
 		}
 	}
 }
@@ -216,7 +263,7 @@ func (p *Parser) Explain(cell []byte) *table.Problem {
 			return p.items.Explain(item)
 		}
 	case (t.HasInts() || t.HasFloats()) && len(trim(cell)) != 0:
-		_, why = p.scalar(trim(cell))
+		_, why = p.scalar(trim(cell), false)
 	}
 	kind := p.spec.baseName()
 	switch {
@@ -229,7 +276,13 @@ func (p *Parser) Explain(cell []byte) *table.Problem {
 	if strings.HasPrefix(kind, "int") {
 		article = "an "
 	}
-	return why.explain(cell, p.spec.Name, article+kind, p.spec.Pattern)
+	problem := why.explain(cell, p.spec.Name, article+kind, p.spec.Pattern)
+	if p.spec.Bound {
+		problem.Message += ", the type that the Recipe keeps from an earlier job"
+	} else if p.spec.Inferred && why == notType {
+		problem.Message += " as the others are written"
+	}
+	return problem
 }
 
 // sieve finds the rows whose value a kernel cannot be trusted with.

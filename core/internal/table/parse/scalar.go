@@ -13,15 +13,19 @@ type scalar struct {
 	float float64
 }
 
-// scalar converts a trimmed cell that is not empty.
-func (p *Parser) scalar(text []byte) (value scalar, why fault) {
+// scalar converts a trimmed cell that is not empty. A literal has the decimal point.
+func (p *Parser) scalar(text []byte, literal bool) (value scalar, why fault) {
+	decimal := p.spec.Decimal
+	if literal {
+		decimal = point
+	}
 	switch t := p.spec.Type; {
 	case t == table.Bool:
 		value.int, why = p.boolean(text)
 	case t.HasFloats():
-		value.float, why = p.float(text)
+		value.float, why = p.float(text, decimal)
 	case isNumber(t):
-		value.int, why = p.integer(text)
+		value.int, why = p.integer(text, decimal)
 	default:
 		value.int, why = p.time(text)
 	}
@@ -65,12 +69,12 @@ func (n *number) scanAs(text []byte, decimal string) fault {
 	return notType
 }
 
-func (p *Parser) integer(text []byte) (int64, fault) {
+func (p *Parser) integer(text []byte, decimal string) (int64, fault) {
 	var n number
-	if why := n.scanAs(text, p.spec.Decimal); why != fits {
+	if why := n.scanAs(text, decimal); why != fits {
 		return 0, why
 	}
-	if p.spec.Inferred && n.facts(text, p.mark)&(needsText|needsDouble) != 0 {
+	if p.spec.Inferred && p.loses(&n, text, decimal, needsDouble.when(!p.spec.Bound)) {
 		return 0, notType
 	}
 	v, why := n.scaled(0)
@@ -83,6 +87,11 @@ func (p *Parser) integer(text []byte) (int64, fault) {
 	return v, why
 }
 
+// loses reports whether a number needs what an inferred type lacks.
+func (p *Parser) loses(n *number, text []byte, decimal string, lacking numberFacts) bool {
+	return n.facts(text, markOf(decimal))&(needsText|lacking) != 0 || !p.spec.Shown && n.isListLike()
+}
+
 func (p *Parser) floatSize() int {
 	if p.spec.Type == table.Float32 {
 		return 32
@@ -90,18 +99,18 @@ func (p *Parser) floatSize() int {
 	return 64
 }
 
-func (p *Parser) float(text []byte) (float64, fault) {
+func (p *Parser) float(text []byte, decimal string) (float64, fault) {
 	var n number
-	if why := n.scanAs(text, p.spec.Decimal); why != fits {
-		if v, ok := nonFinite(text); ok && (!p.spec.Inferred || p.spec.Target == ForTsFile) {
+	if why := n.scanAs(text, decimal); why != fits {
+		if v, ok := nonFinite(text); ok && (!p.spec.Inferred || p.spec.Target.holdsNonFinite()) {
 			return v, fits
 		}
 		return 0, why
 	}
-	if p.spec.Inferred && n.facts(text, p.mark)&(needsText|needsInt64) != 0 {
+	if p.spec.Inferred && p.loses(&n, text, decimal, needsInt64) {
 		return 0, notType
 	}
-	if v, ok := n.float(text, p.mark, p.floatSize()); ok {
+	if v, ok := n.float(text, markOf(decimal), p.floatSize()); ok {
 		return v, fits
 	}
 	return 0, outOfRange
@@ -113,13 +122,24 @@ func (p *Parser) time(text []byte) (int64, fault) {
 			return ticks, fits
 		}
 	}
-	if why := p.clock.read(text); why != fits {
+	if why := p.readTime(text); why != fits {
 		return 0, why
 	}
-	if p.spec.Inferred && (p.clock.shortYear || p.clock.unusual) {
-		return 0, notType
-	}
 	return p.timeValue()
+}
+
+func (p *Parser) readTime(text []byte) fault {
+	c := &p.clock
+	if why := c.read(text); why != fits {
+		return why
+	}
+	if c.partial || !c.hasDate && c.nano == nanosPerDay {
+		return notType
+	}
+	if p.spec.Inferred && !p.spec.Bound && (c.shortYear || c.unusual || !p.spec.Shown && c.isVersionLike() || !c.hasDate && c.isOddClock(text)) {
+		return notType
+	}
+	return fits
 }
 
 // timeValue converts the moment that the clock has read.

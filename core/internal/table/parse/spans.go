@@ -109,7 +109,7 @@ func (p *Parser) appendItem(items *table.Column, item []byte) fault {
 		items.AppendText(item)
 		return fits
 	}
-	value, why := p.scalar(text)
+	value, why := p.scalar(text, false)
 	if items.Type.HasFloats() {
 		items.AppendFloat(value.float)
 	} else {

@@ -8,23 +8,27 @@ import (
 	"rowmill/core/internal/table/javatime"
 )
 
-// Target is the format that a type is inferred for.
+// Target is what a type is inferred for.
 type Target uint8
 
 // The targets.
 const (
-	ForJSON Target = iota
-	ForTsFile
+	ForJSON        Target = iota // a type for each value, which is written as text
+	ForTsFile                    // a type for each column, and no time without a zone
+	ForColumns                   // a type for each column
+	ForSheet                     // a type for each cell
+	ForExpressions               // which see a misfit as its text
 )
 
-// Guard is what would make an inferred Text column something else.
+// Guard is what would make an inferred column something else, though it fits.
 type Guard uint8
 
 // The guards. A value that a Guard names is a misfit.
 const (
-	NoGuard   Guard = iota
-	AnyValue        // the column has had no value
-	AnyNumber       // it has had only a few words, which numbers might outnumber
+	NoGuard    Guard = iota
+	AnyValue         // the column has had no value
+	AnyNumber        // it has had only a few words, which numbers might outnumber
+	AnyNonZero       // it has had only zeros
 )
 
 // Spec is a type and its spelling. The zero Spec is plain text.
@@ -40,17 +44,36 @@ type Spec struct {
 	// that depends on it is a misfit.
 	Decimal   string `json:",omitzero"`
 	DateOrder string `json:",omitzero"`
+	// Zone makes instants of the times that name none.
+	Zone ZoneChoice `json:",omitzero"`
+	// Words says what becomes of words among numbers: "null", "split", or for
+	// "text" nothing. While it is empty they are misfits.
+	Words string `json:",omitzero"`
 
 	// Inferred makes a misfit of a value that would not survive as the type.
 	// The fields after it hold only with it.
 	Inferred bool   `json:",omitzero"`
 	Target   Target `json:",omitzero"`
-	// Local says that some times name no zone.
-	Local bool `json:",omitzero"`
-	// Words are null among the numbers.
-	Words []string `json:",omitzero"`
-	Guard Guard    `json:",omitzero"`
+	// AsText makes Text with JSON's kinds, so that digits and offsets stay as written.
+	AsText bool `json:",omitzero"`
+	// Shown says that values such as 101,102,103 and 2024.1.5 are of the type.
+	Shown bool `json:",omitzero"`
+	// Bound says that an earlier job chose the type, which cannot widen.
+	Bound bool  `json:",omitzero"`
+	Guard Guard `json:",omitzero"`
+	// Tentative says that more values of the same kinds could give another type.
+	Tentative bool `json:",omitzero"`
 }
+
+// KeepSplit gives a column of numbers its column of words, though it may have none.
+func (s *Spec) KeepSplit(d Decisions) {
+	if d.Words == splitWords && isNumber(s.Type) {
+		s.Words = splitWords
+	}
+}
+
+// SplitsWords reports whether a text column goes beside the numbers.
+func (s Spec) SplitsWords() bool { return s.Words == splitWords }
 
 // The variants, each of which is also the name of its type.
 const (
@@ -229,6 +252,17 @@ func (s Spec) Open() bool { return !s.Inferred && (isNumber(s.Type) || isTime(s.
 func (s Spec) takesTicks() bool {
 	return s.Type == table.Instant && s.Variant == "" && s.Pattern == "" && !s.Inferred
 }
+
+// takesNoStrings reports whether a JSON string keeps a column of numbers or booleans text.
+func (s Spec) takesNoStrings() bool {
+	return s.Inferred && !s.Bound && !isTime(s.Type) && (s.Type == table.Bool || !s.Target.unquotes())
+}
+
+// unquotes reports whether numbers in JSON strings are numbers.
+func (t Target) unquotes() bool { return t == ForTsFile || t == ForExpressions }
+
+// holdsNonFinite reports whether NaN and the infinities are numbers.
+func (t Target) holdsNonFinite() bool { return t != ForJSON && t != ForSheet }
 
 func isNumber(t table.Type) bool { return t >= table.Int32 && t <= table.Float64 }
 func isTime(t table.Type) bool   { return t >= table.Date && t <= table.LocalTime }

@@ -9,13 +9,17 @@ import (
 
 // TimeParser converts a TsFile's time column. It is for one goroutine.
 type TimeParser struct {
-	spec      TimeSpec
-	sieve     sieve
-	clock     clock
-	counted   bool // numbers count a unit, and gain shift digits as they are stored
-	shift     int
-	times     []int64
-	text      []byte // a typed cell, printed
+	spec    TimeSpec
+	sieve   sieve
+	clock   clock
+	counted bool // numbers count a unit, and gain shift digits as they are stored
+	shift   int
+	times   []int64
+	// cells are those of a row: the time column's, each part's, and any time of day. They lie in text.
+	cells     [][]byte
+	text      []byte
+	literal   bool // the time column's cell is a number with the decimal point
+	rounded   int64
 	surprised bool
 }
 
@@ -25,8 +29,8 @@ func NewTime(spec TimeSpec, c Conventions) (*TimeParser, error) {
 	p := &TimeParser{spec: spec}
 	p.sieve.setNulls(c.Null)
 	p.clock.order = cmp.Or(spec.DateOrder, c.DateOrder)
-	if spec.Local {
-		p.clock.local.Location = c.Zone
+	if err := p.clock.local.use(spec.Zone); err != nil {
+		return nil, err
 	}
 	if unit, ok := table.ParseUnit(spec.Epoch); ok {
 		p.counted, p.shift = true, placesOf(spec.Precision)-placesOf(unit)
@@ -38,46 +42,55 @@ func NewTime(spec TimeSpec, c Conventions) (*TimeParser, error) {
 }
 
 // Parse returns a time for each row, valid until the next call, and rejects the
-// rows that have none. The columns may be typed, and timeOfDay may be nil.
+// rows that have none. The columns may be typed, timeOfDay may be nil, and parts
+// has a column for each of the settings' Parts.
 //
 // It is surprised by a value that might change ChooseTime's answer, unless the
 // TimeSpec is Final. The times are then not to be used.
-func (p *TimeParser) Parse(src, timeOfDay *table.Column, b *table.Batch) (times []int64, surprised bool) {
-	p.times, p.surprised = resize(p.times, b.Rows), false
+func (p *TimeParser) Parse(src, timeOfDay *table.Column, b *table.Batch, parts ...*table.Column) (times []int64, surprised bool) {
+	p.times, p.surprised, p.rounded = resize(p.times, b.Rows), false, 0
+	p.clock.begin()
 	if isTime(src.Type) { // it is parsed already, and prints as ISO
 		p.clock.pattern = nil
 	}
-	for _, r := range p.sieve.widen(p.runKernel(src, timeOfDay), src, b.Rows, false) {
+	columns := append([]*table.Column{src}, parts...)
+	if timeOfDay != nil {
+		columns = append(columns, timeOfDay)
+	}
+	for _, r := range p.sieve.widen(p.runKernel(src, len(columns) == 1), src, b.Rows, false) {
 		row := int(r)
-		p.times[row] = 0
+		p.times[row], p.clock.local.row = 0, row
 		if b.IsDropped(row) {
 			continue
 		}
-		text, dateLength := p.textOf(src, timeOfDay, row)
 		ticks, why := int64(0), notType
-		if dateLength != 0 && (timeOfDay == nil || len(text) > dateLength+1) {
-			ticks, why = p.convert(text, dateLength, src.Type)
+		if p.gather(columns, row) {
+			ticks, why = p.convert(src.Type != table.Text || isLiteral(src, row))
 		}
 		p.times[row] = ticks
 		if why != fits {
 			p.surprise(why >= needsOrder || why == otherOrder || why == tooFine && p.spec.Stated.Precision == "")
-			b.Reject(row, func() *table.Problem { return p.explain(trim(text), why) })
+			b.Reject(row, func() *table.Problem { return p.explain(trim(p.text), why) })
 		}
 	}
+	p.spec.tally(b, p.spec.Name, p.rounded)
 	return p.times, p.surprised
 }
+
+// Zoning returns what the last Parse met in the zone of times that name none.
+func (p *TimeParser) Zoning() Zoning { return p.clock.local.zoning(p.spec.Name) }
 
 func (p *TimeParser) surprise(surprising bool) {
 	p.surprised = p.surprised || surprising && !p.spec.Final
 }
 
 // runKernel converts the common cells, and returns the rows of the others.
-func (p *TimeParser) runKernel(src, timeOfDay *table.Column) []int32 {
+func (p *TimeParser) runKernel(src *table.Column, alone bool) []int32 {
 	left := p.sieve.left[:0]
-	plain := timeOfDay == nil && p.clock.pattern == nil
+	plain := alone && p.clock.pattern == nil
 	integers := plain && (p.counted || p.spec.Epoch == rawEpoch)
 	switch {
-	case src.Type == table.Instant && timeOfDay == nil:
+	case src.Type == table.Instant && alone:
 		return p.rescale(src, left)
 	case src.Type == table.Text && integers:
 		return p.scale(fastInts(p.times, left, src.Data, src.Spans, math.MaxInt64))
@@ -114,17 +127,19 @@ func (p *TimeParser) rescale(src *table.Column, left []int32) []int32 {
 // It adds to those the integers that need a second look.
 func (p *TimeParser) scale(left []int32) []int32 {
 	factor, low, high := int64(1), int64(math.MinInt64), int64(math.MaxInt64)
-	stated := p.spec.Stated.Epoch != ""
 	switch {
 	case p.shift < 0:
 		low, high = 0, 0
 	case p.counted:
 		factor = int64(powersOfTen[p.shift])
 		low, high = low/factor, high/factor
-		if !stated {
-			low, high = 1e9, min(high, 1e10-1)
+		if p.spec.Epoch == "s" && p.spec.Stated.Epoch == "" {
+			high = min(high, 1e10-1)
 		}
-	case stated || p.spec.Final:
+		if !p.spec.Sure {
+			low = 1e9
+		}
+	case p.spec.Sure || p.spec.Final:
 		return left
 	case len(p.times) > 0 && p.times[0] < 1e9:
 		low, high = 1-1e9, 1e9-1
@@ -143,15 +158,17 @@ func (p *TimeParser) scale(left []int32) []int32 {
 	return all
 }
 
-// textOf returns a row's time as text. With a second column that is the date,
-// of the given length, a space and the time of day.
-func (p *TimeParser) textOf(src, timeOfDay *table.Column, row int) (text []byte, dateLength int) {
-	p.text = p.appendValue(p.text[:0], src, row)
-	dateLength = len(p.text)
-	if timeOfDay != nil {
-		p.text = p.appendValue(append(p.text, ' '), timeOfDay, row)
+// gather sets the cells of a row, and reports whether each has a value.
+func (p *TimeParser) gather(columns []*table.Column, row int) bool {
+	filled := true
+	p.text, p.cells = p.text[:0], p.cells[:0]
+	for _, column := range columns {
+		start := len(p.text)
+		p.text = p.appendValue(p.text, column, row)
+		p.cells, filled = append(p.cells, p.text[start:]), filled && len(p.text) > start
+		p.text = append(p.text, ' ')
 	}
-	return p.text, dateLength
+	return filled
 }
 
 func (p *TimeParser) appendValue(dst []byte, src *table.Column, row int) []byte {
@@ -161,67 +178,124 @@ func (p *TimeParser) appendValue(dst []byte, src *table.Column, row int) []byte 
 	return src.AppendCell(dst, row)
 }
 
-func (p *TimeParser) convert(text []byte, dateLength int, from table.Type) (int64, fault) {
-	c := &p.clock
-	var n number
+// convert reads the cells. A literal number has the decimal point.
+func (p *TimeParser) convert(literal bool) (int64, fault) {
+	c, first, parts := &p.clock, p.cells[0], len(p.spec.Stated.Parts)
+	p.literal = literal
 	var why fault
 	switch {
 	case c.pattern != nil && c.pattern.HasClock():
-		why = c.read(text)
-	case dateLength < len(text):
-		why = p.readPair(text[:dateLength], text[dateLength+1:])
-	case c.pattern != nil || n.scanAs(text, "") == notType:
-		why = c.read(text)
-	case p.spec.Epoch != compactEpoch:
-		return p.fromNumber(text, from)
-	case c.scanCompactNumber(text):
-		why = c.read(text)
+		why = c.read(trim(p.text))
+	case parts > 0:
+		why = p.readParts(first, p.cells[1:])
+	case len(p.cells) == 1 && c.pattern == nil && p.spec.Epoch != calendarEpoch && p.spec.Epoch != sheetEpoch && isNumeric(first):
+		return p.fromNumber(first)
 	default:
-		return 0, needsUnit
+		why = p.readDate(first)
+	}
+	if why == fits && len(p.cells) > 1+parts && (c.pattern == nil || !c.pattern.HasClock()) {
+		why = c.addTimeOfDay(p.cells[1+parts])
 	}
 	if why != fits || !c.hasDate {
 		return 0, max(why, notType)
 	}
-	p.surprise(p.spec.Epoch != p.spec.Stated.Epoch && p.spec.Epoch != compactEpoch) // dates may outnumber the numbers
+	p.surprise(!p.spec.Sure && p.spec.Epoch != "" && p.spec.Epoch != calendarEpoch && !isNumeric(first)) // dates may outnumber the numbers
+	c.nano = p.coarsen(c.nano)
 	return c.instant(p.spec.Precision)
 }
 
-func (p *TimeParser) readPair(date, timeOfDay []byte) fault {
+func isNumeric(text []byte) bool {
+	var n number
+	return n.scanAs(text, "") != notType
+}
+
+// coarsen takes from some nanoseconds the digits that may go.
+func (p *TimeParser) coarsen(nanos int64) int64 {
+	if step := 1e9 / p.spec.Precision.PerSecond(); p.spec.Stated.Rounds() && nanos%step != 0 {
+		p.rounded++
+		return p.spec.Stated.coarsen(nanos, step) * step
+	}
+	return nanos
+}
+
+// readDate sets the clock from a date, which may have a time of day, and may be a number.
+func (p *TimeParser) readDate(text []byte) fault {
 	c := &p.clock
-	if why := c.read(date); why != fits {
+	if c.pattern != nil || !isNumeric(text) {
+		return c.read(text)
+	}
+	if p.spec.Epoch == sheetEpoch {
+		return p.readSheetDay(text)
+	}
+	if c.scanCompactNumber(text) {
+		return c.read(text)
+	}
+	days, hour, ok := calendarDigits(text)
+	if !ok || p.spec.Epoch != calendarEpoch {
+		return needsUnit
+	}
+	c.moment, c.day = moment{reading: reading{nano: int64(hour) * 3600e9, hasDate: true, hasClock: len(text) == len("yyyyMMddHH")}}, days
+	return fits
+}
+
+func (p *TimeParser) readSheetDay(text []byte) fault {
+	const epochDay, march1900, year10000 = 25569, 61, 2958466 // before March 1900, spreadsheets count a day that never was
+	var n number
+	if why := p.scan(&n, text); why != fits {
 		return why
 	}
+	seconds, nanos, ok := n.inSeconds(table.SecondsPerDay)
+	day, clock := table.FloorDiv(seconds, table.SecondsPerDay)
+	if !ok || day < march1900 || day >= year10000 || p.spec.Stated.Epoch == "" && (day < 1e4 || day >= 1e5) {
+		return needsUnit
+	}
+	p.clock.moment, p.clock.day = moment{reading: reading{nano: clock*1e9 + nanos, hasDate: true, hasClock: n.decimal}}, day-epochDay
+	return fits
+}
+
+func (c *clock) addTimeOfDay(text []byte) fault {
 	var m moment
-	if !m.scan(timeOfDay) || m.hasDate || c.nano != 0 {
+	if !m.scan(text) || m.hasDate || c.nano != 0 {
 		return notType
 	}
-	c.nano = m.nano
+	c.nano, c.hasClock = m.nano, true
 	if m.hasOffset {
 		c.hasOffset, c.offset, c.zone = true, m.offset, m.zone
 	}
 	return fits
 }
 
-func (p *TimeParser) fromNumber(text []byte, from table.Type) (int64, fault) {
-	decimal := p.spec.Decimal
-	if from != table.Text {
-		decimal = point
+func (p *TimeParser) scan(n *number, text []byte) fault {
+	if p.literal {
+		return n.scanAs(text, point)
 	}
+	return n.scanAs(text, p.spec.Decimal)
+}
+
+func (p *TimeParser) fromNumber(text []byte) (int64, fault) {
 	if p.spec.Epoch == "" {
 		return 0, needsUnit
 	}
 	var n number
-	if why := n.scanAs(text, decimal); why != fits {
+	if why := p.scan(&n, text); why != fits {
 		return 0, why
 	}
+	if unit, long := longUnits[p.spec.Epoch]; long {
+		seconds, nanos, ok := n.inSeconds(unit)
+		if !ok {
+			return 0, outOfRange
+		}
+		return ticksOf(seconds, p.coarsen(nanos), p.spec.Precision)
+	}
 	ticks, why := n.scaled(p.shift)
-	digits, _ := n.wholeDigits()
-	switch {
-	case why == tooFine && !p.counted:
+	if why == tooFine && p.counted && p.spec.Stated.Rounds() {
+		p.rounded++
+		ticks, why = p.spec.Stated.coarsened(&n, p.shift)
+	}
+	switch digits, _ := n.wholeDigits(); {
+	case why == tooFine && !p.counted, p.spec.Epoch == "s" && p.spec.Stated.Epoch == "" && digits > 10:
 		return 0, needsUnit
-	case p.spec.Stated.Epoch != "":
-	case p.counted && digits > 10:
-		return 0, needsUnit
+	case p.spec.Sure:
 	case p.counted:
 		p.surprise(digits != 10)
 	default:
@@ -240,7 +314,7 @@ func (p *TimeParser) explain(text []byte, why fault) *table.Problem {
 	case len(text) == 0:
 		problem.Message, problem.Remedy = "the row has no time", "give it one"
 	case why == tooFine || why == outOfRange:
-		problem.Remedy = "correct it, or set --precision"
+		problem.Remedy = "correct it, or set --precision or --finer"
 	case why == needsUnit:
 		problem.Message += " like the others"
 		problem.Remedy = "correct it, or give the unit of numbers with --epoch"

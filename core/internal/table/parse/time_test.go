@@ -49,7 +49,7 @@ func textColumn(cells string) *table.Column {
 
 func TestTimeColumn(t *testing.T) {
 	type settings = parse.TimeSettings
-	const finer = `the times have digits finer than milliseconds (column "c"); set --precision to us or ms`
+	const finer = `the times have digits finer than milliseconds (column "c"); set --precision to us or ms, or --finer to round`
 	for _, tc := range []struct {
 		name, cells string
 		s           settings
@@ -67,8 +67,7 @@ func TestTimeColumn(t *testing.T) {
 		{"sixteen digits in their precision", "1767225600000001", settings{Precision: "us"}, "1767225600000001"},
 		{"stated microseconds", "1767225600001000", settings{Epoch: "us"}, "1767225600001"},
 		{"stated microseconds that are finer", "1767225600000001", settings{Epoch: "us"}, finer},
-		{"elapsed time", "0|0.5|1.5", settings{}, `the times are numbers with fractions, in an unknown unit (column "c"); set --epoch to s or ms or raw; ` +
-			"if they are a spreadsheet's day numbers, save them as dates"},
+		{"elapsed time", "0|0.5|1.5", settings{}, `the times are numbers with fractions, in an unknown unit (column "c"); set --epoch to s or ms or min or h or d or raw`},
 		{"elapsed seconds", "0|0,5|1,125", settings{Epoch: "s"}, "0|500|1125"},
 		{"compact", "19700102|19700101010001|19700101T0101", settings{}, "82800000|1000|60000"},
 		{"Apache's spellings", "1970-01-01T01:00:01|1970/1/1 01:00:00.5|1970.01.01 00:00:00Z|1970-01-02", settings{}, "1000|500|0|82800000"},
@@ -135,11 +134,5 @@ func TestZones(t *testing.T) {
 	}
 	for _, name := range []string{"+08:00", "+0800", "UTC+8", "Asia/Shanghai"} {
 		check(t, wholeTimes(t, parse.TimeSettings{}, parse.Conventions{Zone: mustZone(name)}, textColumn("1970-01-01 08:00"), nil), "0")
-	}
-	const change = 1635642000 // 2021-10-31T01:00Z
-	for offset, want := range map[int64]bool{-3601: false, -3600: true, 3599: true, 3600: false} {
-		if parse.RepeatedHour((change+offset)*1000, table.Millis, berlin.Zone) != want {
-			t.Errorf("%d s after the change: want %t", offset, want)
-		}
 	}
 }
