@@ -16,7 +16,7 @@ import (
 // and then for each lane a segment of each strand.
 type encoder struct {
 	columns []columnEncoder
-	// weights has each row's bytes in plain form, which is how groups are measured.
+	// weights has about each row's bytes, which is how groups are measured.
 	weights []uint32
 	lane    []byte
 
@@ -59,7 +59,7 @@ func (e *encoder) Add(_ *format.Fragment, b *table.Batch) {
 	first := len(e.weights)
 	weights := Extend(&e.weights, b.Rows)
 	for row := range weights {
-		weights[row] = valueBytes * uint32(len(e.columns))
+		weights[row] = valueWeight * uint32(len(e.columns))
 	}
 	for i := range e.columns {
 		c, cells := &e.columns[i], &b.Columns[i]
@@ -83,8 +83,9 @@ func (e *encoder) Add(_ *format.Fragment, b *table.Batch) {
 	}
 }
 
-// valueBytes is the weight of a word, and that of a string beyond its bytes.
-const valueBytes = 8
+// valueWeight is that of a word, and that of a string beyond its bytes. In a
+// segment it takes 2 bytes if it is numbered, and otherwise 8.
+const valueWeight = 4
 
 func weigh(weights []uint32, cells *table.Column) {
 	if cells.Type.HasInts() || cells.Type.HasFloats() {
@@ -98,7 +99,7 @@ func weigh(weights []uint32, cells *table.Column) {
 	}
 	for _, inner := range innerColumns(cells) {
 		for row, items := range cells.Spans[:len(weights)] {
-			weights[row] += valueBytes * (items.End - items.Start)
+			weights[row] += valueWeight * (items.End - items.Start)
 			for item := items.Start; item < items.End && len(inner.Spans) > 0; item++ {
 				weights[row] += uint32(len(inner.Bytes(int(item))))
 			}

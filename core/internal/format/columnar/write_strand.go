@@ -113,7 +113,7 @@ func (s *Strand) StringBytes() (size int) {
 }
 
 // Number fills a Dictionary with the values, and returns the number of each. It
-// gives up, and returns nil, if the distinct ones weigh more than a limit.
+// gives up, and returns nil, if the distinct ones take more bytes than a limit.
 func (s *Strand) Number(d *Dictionary, ids []int32, limit int) []int32 {
 	const step = 4096
 	d.reset()
@@ -139,7 +139,7 @@ func (s *Strand) Number(d *Dictionary, ids []int32, limit int) []int32 {
 				}
 				number(d, Extend(&ids, to-from), part.values)
 			}
-			if from = to; valueBytes*len(d.keys)+len(d.values.Data) > limit {
+			if from = to; 8*len(d.keys)+len(d.values.Data) > limit {
 				return nil
 			}
 		}

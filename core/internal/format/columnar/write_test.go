@@ -94,7 +94,7 @@ func TestSplitRows(t *testing.T) {
 func TestRejectedRowsLeaveNothingBehind(t *testing.T) {
 	const text = "n,list,name\n1,1;2,a\nbad,3;4;5,b\n3,,\n4,6;;7,d\nworse,,e\n"
 	for _, to := range outputs {
-		file := convert(t, []byte(text), "to="+to, "type=n=int32", "type=list=int32[]", "on-error=skip")
+		file := convert(t, []byte(text), "to="+to, "type=n=int32", "type=list=int32[]", "on-error=reject")
 		if got, want := string(convert(t, file, "to=tsv")), "n\tlist\tname\n1\t[1,2]\ta\n3\t\t\n4\t[6,null,7]\td\n"; got != want {
 			t.Errorf("%s: got %q, want %q", to, got, want)
 		}
