@@ -87,13 +87,20 @@ func (e *encoder) Add(_ *format.Fragment, b *table.Batch) {
 // segment it takes 2 bytes if it is numbered, and otherwise 8.
 const valueWeight = 4
 
+// stringWeight counts a long string thrice, since one column may have nearly all
+// of a group's bytes, and a task is held about three times over.
+func stringWeight(span table.Span) uint32 {
+	size := span.End - span.Start
+	return 3*size - 2*min(size, 8)
+}
+
 func weigh(weights []uint32, cells *table.Column) {
 	if cells.Type.HasInts() || cells.Type.HasFloats() {
 		return
 	}
 	if cells.Type != table.List && cells.Type != table.Map {
 		for row, span := range cells.Spans[:len(weights)] {
-			weights[row] += span.End - span.Start
+			weights[row] += stringWeight(span)
 		}
 		return
 	}
@@ -101,7 +108,7 @@ func weigh(weights []uint32, cells *table.Column) {
 		for row, items := range cells.Spans[:len(weights)] {
 			weights[row] += valueWeight * (items.End - items.Start)
 			for item := items.Start; item < items.End && len(inner.Spans) > 0; item++ {
-				weights[row] += uint32(len(inner.Bytes(int(item))))
+				weights[row] += stringWeight(inner.Spans[item])
 			}
 		}
 	}

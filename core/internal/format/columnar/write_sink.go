@@ -1,13 +1,14 @@
 package columnar
 
 import (
+	"slices"
+
 	"rowmill/core/internal/format"
-	"rowmill/core/internal/storage"
 	"rowmill/core/internal/table"
 )
 
-// groupBytes is the weight at which a group ends, however few its rows.
-const groupBytes = 40 << 20
+// groupWeight is the weight at which a group ends, however few its rows.
+const groupWeight = 40 << 20
 
 // sink gathers Fragments into groups, has their lanes encoded, and writes them in order.
 type sink struct {
@@ -17,26 +18,21 @@ type sink struct {
 	splitRows int64
 
 	// The group under way starts skip rows into its first Fragment. Its
-	// segments lie in the spool, and each lane lists where its own are.
-	spool            *storage.Spool
-	lanes            [][]extent
-	skip, rows, size int
-	allRows          int64
+	// segments lie in the store, and each lane lists where its own are.
+	store              store
+	lanes              [][]extent
+	skip, rows, weight int
+	allRows            int64
 
 	started     []laneTask
 	startedSize int
-	spare       [][]byte // by lane, the memory of its last task
+	spares      spares
 	encoded     []byte
 
 	result  format.Result
 	file    FileWriter
 	written int64 // rows in the file
 	files   int
-}
-
-type extent struct {
-	offset int64
-	size   int
 }
 
 type laneTask struct {
@@ -46,10 +42,9 @@ type laneTask struct {
 }
 
 func (w Writer) newSink(target format.Target, site format.Site) (format.Sink, error) {
-	lanes, scratch := laneCount(len(target.Schema)), &storage.Scratch{FS: site.Scratch.FS, Memory: site.Memory}
 	return &sink{
 		Writer: w, site: site, schema: writtenSchema(target), splitRows: target.Recipe.Output.SplitRows,
-		spool: scratch.NewSpool(), lanes: make([][]extent, lanes), spare: make([][]byte, lanes),
+		store: store{scratch: site.Scratch, room: site.Memory * 3 / 4}, lanes: make([][]extent, laneCount(len(target.Schema))),
 	}, nil
 }
 
@@ -70,37 +65,36 @@ func (s *sink) Add(f format.Fragment) error {
 		if s.splitRows > 0 {
 			room = int(min(int64(room), s.splitRows-s.allRows%s.splitRows))
 		}
-		taken, size := 0, s.size
-		for most := min(room, len(weights)-row); taken < most && size < groupBytes; taken++ {
+		taken, size := 0, s.weight
+		for most := min(room, len(weights)-row); taken < most && size < groupWeight; taken++ {
 			size += int(weights[row+taken])
 		}
-		row, s.rows, s.size, s.allRows = row+taken, s.rows+taken, size, s.allRows+int64(taken)
-		if taken == room || size >= groupBytes {
+		row, s.rows, s.weight, s.allRows = row+taken, s.rows+taken, size, s.allRows+int64(taken)
+		if taken == room || size >= groupWeight {
 			if err := s.startGroup(); err != nil {
 				return err
 			}
 		}
 	}
-	if s.rows > s.GroupRows/2 || s.size > groupBytes/2 { // by now the last group should be ready
+	if s.rows > s.GroupRows/2 || s.weight > groupWeight/2 { // by now the last group should be ready
 		return s.writeStarted()
 	}
 	return nil
 }
 
-// keep puts a Fragment's segments in the spool.
+// keep puts a Fragment's segments in the store.
 func (s *sink) keep(lanes Packed) error {
-	for i := range s.lanes {
-		segments := UnpackSlice[byte](&lanes)
-		s.lanes[i] = append(s.lanes[i], extent{s.spool.Size(), len(segments)})
-		if _, err := s.spool.Write(segments); err != nil {
-			return err
-		}
+	all, err := s.store.put(lanes)
+	for i := 0; i < len(s.lanes) && err == nil; i++ {
+		size := len(UnpackSlice[byte](&lanes))
+		end := all.size - len(lanes)
+		s.lanes[i] = append(s.lanes[i], all.slice(end-size, end))
 	}
-	return nil
+	return err
 }
 
 // startGroup starts a task for each lane of the gathered rows.
-func (s *sink) startGroup() error {
+func (s *sink) startGroup() (err error) {
 	if err := s.writeStarted(); err != nil {
 		return err
 	}
@@ -115,18 +109,18 @@ func (s *sink) startGroup() error {
 			}
 		}
 		const header = 32
-		task := Resize(&s.spare[lane], header+size)[:0]
-		task = PackInt(PackInt(PackInt(task, lane), s.skip), s.rows)
+		task := PackInt(PackInt(PackInt(s.spares.take(header+size), lane), s.skip), s.rows)
 		for _, e := range extents {
-			if _, err := s.spool.ReadAt(Extend(&task, e.size), e.offset); err != nil {
+			if task, err = s.store.appendExtent(task, e); err != nil {
 				return err
 			}
 		}
-		s.started, s.startedSize = append(s.started, laneTask{lane, s.rows, task, s.site.Pool.Start(task)}), s.startedSize+len(task)
+		s.started, s.startedSize = append(s.started, laneTask{lane, s.rows, task, s.site.Pool.Start(task)}), s.startedSize+cap(task)
 		s.lanes[lane] = extents[:0]
 	}
-	s.rows, s.size = 0, 0
-	return s.spool.Close()
+	s.rows, s.weight = 0, 0
+	s.store.clear()
+	return nil
 }
 
 func (s *sink) writeStarted() (err error) {
@@ -138,13 +132,11 @@ func (s *sink) writeStarted() (err error) {
 
 func (s *sink) writeOldest() (err error) {
 	t := s.started[0]
-	s.started, s.startedSize = s.started[1:], s.startedSize-len(t.task)
+	s.started, s.startedSize = slices.Delete(s.started, 0, 1), s.startedSize-cap(t.task)
 	if s.encoded, err = t.wait(s.encoded[:0]); err != nil {
 		return err
 	}
-	if cap(t.task) > s.site.Memory/2/len(s.lanes) {
-		s.spare[t.lane] = nil
-	}
+	s.spares = append(s.spares, t.task)
 	if err := s.openFile(); err != nil {
 		return err
 	}
@@ -201,5 +193,5 @@ func (s *sink) Close() {
 		_, _ = t.wait(nil) // its outcome no longer matters
 	}
 	s.started = nil
-	s.spool.Close()
+	s.store.close()
 }

@@ -3,6 +3,7 @@ package columnar
 import (
 	"bytes"
 	"math"
+	"slices"
 
 	"github.com/parquet-go/bitpack/unsafecast"
 
@@ -242,7 +243,7 @@ func (w Writer) newRunner(target format.Target) (format.Runner, error) {
 }
 
 func (r *runner) Run(dst, task []byte) (_ []byte, err error) {
-	p := Packed(task)
+	p, dst := Packed(task), slices.Grow(dst, len(task)+len(task)/64)
 	lane, skip, rows := p.Int(), p.Int(), p.Int()
 	from, to := laneColumns(lane, len(r.schema))
 	r.strands = r.strands[:0]

@@ -40,10 +40,10 @@ func TestBytesDependOnTheRowsAlone(t *testing.T) {
 
 func TestAGroupEndsByItsWeight(t *testing.T) {
 	if testing.Short() {
-		t.Skip("SKIPPED: it converts 45 MB")
+		t.Skip("SKIPPED: it converts 16 MB")
 	}
 	text := []byte("id,text\n")
-	for row := range 450 {
+	for row := range 160 {
 		text = fmt.Appendf(text, "%d,%s\n", row, strings.Repeat("x", 100_000+row%3))
 	}
 	for _, to := range outputs[:2] {
