@@ -23,17 +23,20 @@ type DeviceRows struct {
 // FrameDecoder turns the bytes of Scanner.AppendPages into Frames. It needs no
 // Reader, so several can work at once, anywhere.
 type FrameDecoder struct {
+	fields []FieldInfo
 	tree   bool
 	in     cursor
 	frame  Frame
 	values valueDecoder
 
-	piece   piece
-	series  []decodedSeries // by field
-	present []int           // the fields that the piece has pages of
-	times   []int64         // of an aligned piece
-	row     int             // the next of those
-	aligned bool
+	piece        piece
+	series       []decodedSeries // by field
+	present      []int           // the fields that the piece has pages of
+	times        []int64         // of an aligned piece
+	row          int             // the next of those
+	aligned      bool
+	since, until int64 // the times to keep of an aligned piece
+	stack        *stackDecoder
 
 	pageTimes []int64
 	pageRows  Column
@@ -50,7 +53,7 @@ type decodedSeries struct {
 
 // NewFrameDecoder returns a FrameDecoder for a Scanner's Fields. Tree is its table's IsTree.
 func NewFrameDecoder(fields []FieldInfo, tree bool) *FrameDecoder {
-	d := &FrameDecoder{tree: tree, frame: Frame{Fields: make([]Column, len(fields))}, series: make([]decodedSeries, len(fields))}
+	d := &FrameDecoder{fields: fields, tree: tree, frame: Frame{Fields: make([]Column, len(fields))}, series: make([]decodedSeries, len(fields))}
 	for i, field := range fields {
 		d.frame.Fields[i].Type = field.Type
 	}
@@ -92,7 +95,7 @@ func (d *FrameDecoder) Next(rows int) (*Frame, error) {
 		if len(frame.Times) >= rows || d.in.left() == 0 || decoded > enoughBytes && len(frame.Times) > 0 {
 			break
 		}
-		size, err := d.decodePiece()
+		size, err := d.decodeNext()
 		if err != nil {
 			d.Reset(nil)
 			return nil, err
@@ -108,12 +111,35 @@ func (d *FrameDecoder) Next(rows int) (*Frame, error) {
 	return frame, nil
 }
 
-// decodePiece decodes the next piece, and returns how many bytes of text it has.
-func (d *FrameDecoder) decodePiece() (size int, err error) {
+var errOtherPages = errors.New("these are not the pages of a Scanner with the same fields")
+
+// decodeNext decodes the next piece or stack, and returns how many bytes of text it has.
+func (d *FrameDecoder) decodeNext() (size int, err error) {
 	d.dropPiece()
+	kind := d.in.u8()
+	if kind == kindStack {
+		return d.decodeStack()
+	}
+	d.piece.unchecked = kind == kindUncheckedPiece
+	size, err = d.decodePiece()
+	return size, inLayer(d.piece.file, err)
+}
+
+// use returns a field's series, which is empty if the piece has had no page of it.
+func (d *FrameDecoder) use(field int) *decodedSeries {
+	series := &d.series[field]
+	if !series.used {
+		series.Reset(d.fields[field].Type)
+		series.times, series.next, series.used = series.times[:0], 0, true
+		d.present = append(d.present, field)
+	}
+	return series
+}
+
+func (d *FrameDecoder) decodePiece() (size int, err error) {
 	d.piece.parse(&d.in, len(d.series))
 	if d.in.bad || len(d.piece.pages) == 0 {
-		return 0, errors.New("these are not the pages of a Scanner with the same fields")
+		return 0, errOtherPages
 	}
 	pages := d.piece.pages
 	d.aligned = pages[0].field == timeField
@@ -121,16 +147,12 @@ func (d *FrameDecoder) decodePiece() (size int, err error) {
 		if d.pageTimes, err = d.values.timePage(d.pageTimes, &pages[0]); err != nil {
 			return 0, err
 		}
+		d.since, d.until = pages[0].since, pages[0].until
 		d.times, pages = append(d.times, d.pageTimes[d.piece.from:d.piece.to]...), pages[1:]
 	}
 	for i := range pages {
 		page := &pages[i]
-		series := &d.series[page.field]
-		if !series.used {
-			series.Reset(d.frame.Fields[page.field].Type)
-			series.times, series.next, series.used = series.times[:0], 0, true
-			d.present = append(d.present, page.field)
-		}
+		series := d.use(page.field)
 		size -= len(series.Data)
 		if d.aligned {
 			err = d.decodeAligned(series, page)
@@ -149,15 +171,18 @@ func (d *FrameDecoder) decodePiece() (size int, err error) {
 }
 
 func (d *FrameDecoder) decodeAligned(series *decodedSeries, page *piecePage) error {
-	rows := len(d.pageTimes)
-	if len(d.times) == rows {
-		return d.values.valuePage(&series.Column, page, rows)
+	t, whole, rows := series.Type, len(d.times) == len(d.pageTimes), &d.pageRows
+	if whole {
+		rows = &series.Column
 	}
-	err := d.values.valuePage(&d.pageRows, page, rows)
-	if err == nil {
-		series.putRows(0, &d.pageRows, d.piece.from, d.piece.to)
+	if err := d.values.valuePage(rows, page, d.pageTimes); err != nil {
+		return err
 	}
-	return err
+	rows.cast(t)
+	if !whole {
+		series.putRows(0, rows, d.piece.from, d.piece.to)
+	}
+	return nil
 }
 
 func (d *FrameDecoder) decodePoints(series *decodedSeries, page *piecePage) (err error) {
@@ -165,9 +190,10 @@ func (d *FrameDecoder) decodePoints(series *decodedSeries, page *piecePage) (err
 	if d.pageTimes, values, err = d.values.pointTimes(d.pageTimes, page); err != nil {
 		return err
 	}
-	if err := d.values.values(&d.pageRows, page, values); err != nil {
+	if err := d.values.checkedValues(&d.pageRows, page, values); err != nil {
 		return err
 	}
+	d.pageRows.cast(series.Type)
 	times := d.pageTimes
 	for row := 0; row < len(times); row++ {
 		start := row
@@ -186,7 +212,7 @@ func (d *FrameDecoder) decodePoints(series *decodedSeries, page *piecePage) (err
 func (d *FrameDecoder) takeAligned(rows int) {
 	frame, times := &d.frame, d.times
 	for d.row < len(times) && len(frame.Times) < rows {
-		since, until := d.piece.pages[0].since, d.piece.pages[0].until
+		since, until := d.since, d.until
 		start, end := d.row, d.row
 		for limit := min(len(times), start+rows-len(frame.Times)); end < limit; end++ {
 			if times[end] < since || times[end] > until || d.tree && d.isEmpty(end) {

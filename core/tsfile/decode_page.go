@@ -13,7 +13,10 @@ func (d *valueDecoder) times(dst []int64, page *piecePage, e Encoding, data []by
 	}
 	times := Column{Ints: dst}
 	err := d.values(&times, &piecePage{storedPage: storedPage{summary: page.summary, kind: Int64, encoding: e, offset: page.offset}}, data)
-	return times.Ints, err
+	if err != nil {
+		return times.Ints, err
+	}
+	return times.Ints, checkTimes(page, times.Ints)
 }
 
 // timePage decodes the time page of an aligned device.
@@ -37,8 +40,9 @@ func (d *valueDecoder) pointTimes(dst []int64, page *piecePage) (times []int64, 
 	return times, in.bytes(in.left()), err
 }
 
-// valuePage decodes a value page of an aligned device into so many rows.
-func (d *valueDecoder) valuePage(dst *Column, page *piecePage, rows int) error {
+// valuePage decodes a value page of an aligned device into a row for each time.
+func (d *valueDecoder) valuePage(dst *Column, page *piecePage, times []int64) error {
+	rows := len(times)
 	data, err := d.decompress(page)
 	if err != nil {
 		return err
@@ -48,11 +52,11 @@ func (d *valueDecoder) valuePage(dst *Column, page *piecePage, rows int) error {
 	if in.bad || stated != rows || page.count == 0 || page.count > rows {
 		return errDamagedAt(page.offset, "a page of values does not match its page of times")
 	}
-	if err := d.values(dst, page, in.bytes(in.left())); err != nil {
+	if err := d.checkedValues(dst, page, in.bytes(in.left())); err != nil {
 		return err
 	}
 	if page.count == rows && !slices.ContainsFunc(present[:rows/8], func(b byte) bool { return b != 0xFF }) {
-		return nil
+		return checkPlaces(page, times, nil)
 	}
 	dst.Null = resized(dst.Null, rows)
 	count := 0
@@ -71,7 +75,14 @@ func (d *valueDecoder) valuePage(dst *Column, page *piecePage, rows int) error {
 	default:
 		dst.Ints = spreadOverNulls(dst.Ints, dst.Null, false)
 	}
-	return nil
+	return checkPlaces(page, times, dst.Null)
+}
+
+func (d *valueDecoder) checkedValues(dst *Column, page *piecePage, data []byte) error {
+	if err := d.values(dst, page, data); err != nil {
+		return err
+	}
+	return checkValues(page, dst)
 }
 
 // spreadOverNulls moves values to the rows that are not null. A null gets zero, or

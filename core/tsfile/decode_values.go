@@ -105,7 +105,7 @@ func floatFromBits(bits int64, t Type) float64 {
 func (d *valueDecoder) floats(dst *Column, page *piecePage, data []byte) bool {
 	d.raw, dst.Floats = resized(d.raw, page.count), resized(dst.Floats, page.count)
 	in, t := d.start(data, page.kind), page.kind
-	if page.encoding == RLE || page.encoding == TS2Diff {
+	if isScaled(page.encoding) {
 		in.scaledFloats(dst.Floats, d.raw, t, page.encoding)
 		return true
 	}

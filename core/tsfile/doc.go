@@ -11,7 +11,8 @@
 // does the costly part of writing apart from it, on any core. No encoding ever
 // changes a value.
 //
-// A [Reader] reads versions 3 and 4 by random access, a page at a time.
+// A [Reader] reads versions 3 and 4 by random access, a page at a time. With
+// [OpenLayers] it reads the files of an IoTDB server, and their deletions, as one.
 //
 // Values are held by column, in a [Column]. A Writer only borrows its arguments.
 package tsfile

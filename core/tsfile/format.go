@@ -99,6 +99,9 @@ var encodingNames = []string{"PLAIN", "DICTIONARY", "RLE", "DIFF", "TS_2DIFF", "
 
 func (e Encoding) String() string { return nameOf(encodingNames, e) }
 
+// isScaled reports whether an encoding stores floats as integers, rounded to some decimals.
+func isScaled(e Encoding) bool { return e == RLE || e == TS2Diff }
+
 // Compression is how an encoded page is compressed.
 type Compression uint8
 

@@ -28,20 +28,26 @@ func errUnreadable(format string, args ...any) error {
 // Apache's writers, nor trusts the order of the index. A Reader and its Scanners
 // are for one goroutine at a time.
 type Reader struct {
-	cache    *readCache
-	version  int
-	tables   []TableInfo
-	dataEnd  int64 // the offset of the separator
-	indexEnd int64 // the offset of the file's metadata
+	cache      *readCache // nil if it is layered
+	layered    bool
+	size       int64
+	properties map[string]string
+	version    int
+	tables     []TableInfo
+	dataEnd    int64 // the offset of the separator
+	indexEnd   int64 // the offset of the file's metadata
 }
 
 // TableInfo describes a table. All devices of the tree model count as one table
 // that has no name, tags or declared fields.
 type TableInfo struct {
-	Name   string
-	Tags   []string // the segments of a DeviceID after the first
-	Fields []FieldInfo
-	roots  []storedNode
+	Name string
+	// Database is that of its Layers, if it has any.
+	Database string
+	Tags     []string // the segments of a DeviceID after the first
+	Fields   []FieldInfo
+	roots    []storedNode
+	parts    []tablePart // from the oldest on
 }
 
 // FieldInfo names a field of a table, or a measurement of the tree model.
@@ -54,12 +60,14 @@ type FieldInfo struct {
 func (t TableInfo) IsTree() bool { return t.Name == "" }
 
 // Open reads the metadata at the end of a file of size bytes.
-func Open(file io.ReaderAt, size int64) (*Reader, error) {
+func Open(file io.ReaderAt, size int64) (*Reader, error) { return open(file, size, cacheBytes) }
+
+func open(file io.ReaderAt, size int64, cacheBudget int) (*Reader, error) {
 	const headBytes, tailBytes = int64(len(Magic) + 1), int64(4 + len(Magic))
 	if size < headBytes {
 		return nil, ErrNotTsFile
 	}
-	r := &Reader{cache: newReadCache(file, size)}
+	r := &Reader{cache: newReadCache(file, size, cacheBudget), size: size}
 	head, err := r.cache.appendRange(nil, 0, headBytes)
 	if err != nil {
 		return nil, err
@@ -98,6 +106,9 @@ func Open(file io.ReaderAt, size int64) (*Reader, error) {
 // Version is the version of the format that the file has.
 func (r *Reader) Version() int { return r.version }
 
+// Property is the value of one of the file's properties, or empty.
+func (r *Reader) Property(name string) string { return r.properties[name] }
+
 // Tables lists the tables by name. There is always at least one.
 func (r *Reader) Tables() []TableInfo { return r.tables }
 
@@ -117,11 +128,13 @@ func (r *Reader) parseMetadata(in *cursor) error {
 		}
 	}
 	r.dataEnd = in.i64()
-	encrypted := r.version > 3 && isEncrypted(in)
+	if r.version > 3 {
+		r.properties = parseProperties(in)
+	}
 	if in.bad || r.dataEnd < 0 || r.dataEnd >= r.indexEnd {
 		return errDamagedAt(r.indexEnd, "the file's metadata is malformed")
 	}
-	if encrypted {
+	if level := r.properties["encryptLevel"]; level != "" && level != "0" {
 		return errUnreadable("it is encrypted")
 	}
 	tree := &TableInfo{}
@@ -167,22 +180,20 @@ func parseTableInfo(in *cursor) *TableInfo {
 	return table
 }
 
-// isEncrypted passes over the bloom filter and reads the file's properties.
+// parseProperties passes over the bloom filter and reads the file's properties.
 // Early files of version 4 end before either.
-func isEncrypted(in *cursor) (encrypted bool) {
-	if in.left() == 0 {
-		return false
-	}
-	if len(in.bytes(in.uvar())) > 0 {
+func parseProperties(in *cursor) map[string]string {
+	if in.left() > 0 && len(in.bytes(in.uvar())) > 0 {
 		in.uvar()
 		in.uvar()
 	}
 	if in.left() == 0 {
-		return false
+		return nil
 	}
+	properties := map[string]string{}
 	for range in.items(in.svar()) {
 		key, value := string(in.varString()), string(in.varString())
-		encrypted = encrypted || key == "encryptLevel" && value != "" && value != "0"
+		properties[key] = value
 	}
-	return encrypted
+	return properties
 }

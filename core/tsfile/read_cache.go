@@ -6,10 +6,11 @@ import (
 	"slices"
 )
 
+// A cache has up to cacheBytes, in blocks that are smaller if it has much less.
 const (
-	cacheBlockBytes = 32 << 10
-	cacheBlocks     = 512
-	readAheadBlocks = 32
+	cacheBytes                        = 16 << 20
+	leastBlockBytes, mostBlockBytes   = 1 << 10, 32 << 10
+	leastCacheBlocks, smallCacheParts = 8, 32
 )
 
 // readCache turns the many small reads of an index walk into few large ones,
@@ -19,16 +20,23 @@ const (
 type readCache struct {
 	file  io.ReaderAt
 	size  int64
-	ring  []byte        // slots of cacheBlockBytes, reused in turn
+	ring  []byte        // slots of blockBytes, reused in turn
 	held  []int64       // the block last read into each slot
 	slots map[int64]int // by block
 	next  int           // the slot to fill
 	peek  []byte
+
+	blockBytes int64
+	readAhead  int64 // in blocks
 }
 
-func newReadCache(file io.ReaderAt, size int64) *readCache {
-	slots := int(min(size/cacheBlockBytes+1, cacheBlocks))
-	return &readCache{file: file, size: size, ring: make([]byte, slots*cacheBlockBytes), held: make([]int64, slots), slots: map[int64]int{}}
+func newReadCache(file io.ReaderAt, size int64, budget int) *readCache {
+	c := &readCache{file: file, size: size, slots: map[int64]int{}}
+	c.blockBytes = int64(min(max(budget/smallCacheParts, leastBlockBytes), mostBlockBytes))
+	most := max(int64(min(budget, cacheBytes))/c.blockBytes, leastCacheBlocks)
+	slots := min(size/c.blockBytes+1, most)
+	c.ring, c.held, c.readAhead = make([]byte, slots*c.blockBytes), make([]int64, slots), most/16
+	return c
 }
 
 // appendRange appends the bytes of the file from start up to end.
@@ -38,16 +46,16 @@ func (c *readCache) appendRange(dst []byte, start, end int64) ([]byte, error) {
 	}
 	dst = slices.Grow(dst, int(end-start))
 	for start < end {
-		block, skip := start/cacheBlockBytes, start%cacheBlockBytes
+		block, skip := start/c.blockBytes, start%c.blockBytes
 		slot, ok := c.slots[block]
 		if !ok {
 			slot = c.next
-			if err := c.load(block, (end-1)/cacheBlockBytes+1-block); err != nil {
+			if err := c.load(block, (end-1)/c.blockBytes+1-block); err != nil {
 				return dst, err
 			}
 		}
-		n := min(cacheBlockBytes-skip, end-start)
-		dst = append(dst, c.ring[int64(slot)*cacheBlockBytes+skip:][:n]...)
+		n := min(c.blockBytes-skip, end-start)
+		dst = append(dst, c.ring[int64(slot)*c.blockBytes+skip:][:n]...)
 		start += n
 	}
 	return dst, nil
@@ -57,10 +65,10 @@ func (c *readCache) appendRange(dst []byte, start, end int64) ([]byte, error) {
 // or if the block before was read too.
 func (c *readCache) load(first, wanted int64) error {
 	if _, sequential := c.slots[first-1]; sequential || first == 0 {
-		wanted = max(wanted, readAheadBlocks)
+		wanted = max(wanted, c.readAhead)
 	}
 	count := 0
-	for block := first; int64(count) < wanted && c.next+count < len(c.held) && block*cacheBlockBytes < c.size; block++ {
+	for block := first; int64(count) < wanted && c.next+count < len(c.held) && block*c.blockBytes < c.size; block++ {
 		if _, ok := c.slots[block]; ok {
 			break
 		}
@@ -70,8 +78,8 @@ func (c *readCache) load(first, wanted int64) error {
 		}
 		count++
 	}
-	start := first * cacheBlockBytes
-	buf := c.ring[c.next*cacheBlockBytes:][:min(int64(count)*cacheBlockBytes, c.size-start)]
+	start := first * c.blockBytes
+	buf := c.ring[int64(c.next)*c.blockBytes:][:min(int64(count)*c.blockBytes, c.size-start)]
 	if n, err := c.file.ReadAt(buf, start); n < len(buf) {
 		if err == nil || errors.Is(err, io.EOF) { // which no caller may take for the end of a scan
 			return io.ErrUnexpectedEOF

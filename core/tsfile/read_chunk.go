@@ -1,6 +1,7 @@
 package tsfile
 
 import (
+	"bytes"
 	"iter"
 	"strconv"
 )
@@ -19,7 +20,7 @@ type ChunkInfo struct {
 func (r *Reader) Chunks(series SeriesInfo) iter.Seq2[ChunkInfo, error] {
 	return func(yield func(ChunkInfo, error) bool) {
 		for _, entry := range series.chunks {
-			chunk, err := r.openChunk(series.FieldInfo, entry)
+			chunk, err := series.openChunk(entry)
 			if !yield(chunk.ChunkInfo, err) || err != nil {
 				return
 			}
@@ -47,7 +48,8 @@ type storedPage struct {
 	stored, size int // before and after decompression
 }
 
-func (r *Reader) openChunk(field FieldInfo, entry chunkEntry) (pageWalk, error) {
+func (s *SeriesInfo) openChunk(entry chunkEntry) (pageWalk, error) {
+	r, field := s.file, FieldInfo{s.Name, s.stored}
 	w := pageWalk{kind: field.Type, whole: entry.summary}
 	var marker byte
 	var size int
@@ -103,4 +105,27 @@ func (w *pageWalk) nextPage(r *Reader) (page storedPage, err error) {
 
 func errPageTooLarge(offset int64) error {
 	return errUnreadable("the page at byte %d holds more than %d MB", offset, maxPageBytes>>20)
+}
+
+// checkGroupHeader holds the ID that the index has for an aligned device to the one before
+// its first chunk. The index does not say where that starts, so one that cannot be found passes.
+func (r *Reader) checkGroupHeader(device *DeviceInfo) error {
+	chunks := device.Series[0].chunks
+	if r.version < 4 || len(chunks) == 0 {
+		return nil
+	}
+	c := r.cache
+	c.peek = appendDeviceID(append(c.peek[:0], markerGroup), device.ID)
+	size := len(c.peek)
+	start := chunks[0].offset - int64(size)
+	both, err := c.appendRange(c.peek, start, chunks[0].offset)
+	c.peek = both
+	if err != nil || bytes.Equal(both[:size], both[size:]) {
+		return err
+	}
+	in := cursor{data: both[size:]}
+	if in.u8() == markerGroup && in.deviceID().Compare(device.ID) != 0 && !in.bad && in.left() == 0 {
+		return errDamagedAt(start, "the index expects the device "+strconv.Quote(device.ID.String())+" here")
+	}
+	return nil
 }

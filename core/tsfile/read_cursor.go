@@ -37,7 +37,11 @@ func (c *cursor) u8() byte {
 
 // fixed reads a big-endian number of up to eight bytes.
 func (c *cursor) fixed(size int) (v uint64) {
-	for _, b := range c.bytes(size) {
+	field := c.bytes(size)
+	if len(field) == 8 {
+		return binary.BigEndian.Uint64(field)
+	}
+	for _, b := range field {
 		v = v<<8 | uint64(b)
 	}
 	return v
@@ -108,7 +112,8 @@ func (c *cursor) deviceID() DeviceID {
 type summary struct {
 	count      int
 	start, end int64
-	last       uint64 // the bits of the last value, if it is a number
+	// first, last and sum are the bits of numbers. Texts have fingerprints, and no sum.
+	first, last, sum uint64
 }
 
 // objectType is known well enough to be passed over.
@@ -118,19 +123,17 @@ func (c *cursor) statistics(t Type) summary {
 	s := summary{count: c.uvar(), start: c.i64(), end: c.i64()}
 	switch t {
 	case Boolean:
-		c.bytes(1 + 1 + 8)
+		s.first, s.last, s.sum = c.fixed(1), c.fixed(1), c.fixed(8)
 	case Int32, Date, Float, Int64, Timestamp, Double:
 		size := t.Bits() / 8
-		c.bytes(3 * size)
-		s.last = c.fixed(size)
-		c.bytes(8)
-	case String:
-		c.intString()
-		c.intString()
-		fallthrough
-	case Text:
-		c.intString()
-		c.intString()
+		c.bytes(2 * size)
+		s.first, s.last, s.sum = c.fixed(size), c.fixed(size), c.fixed(8)
+	case Text, String:
+		s.first, s.last = fingerprint(c.intString()), fingerprint(c.intString())
+		if t == String {
+			c.intString()
+			c.intString()
+		}
 	case Blob, Vector, objectType:
 	default:
 		c.fail()

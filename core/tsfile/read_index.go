@@ -40,7 +40,8 @@ func (r *Reader) parseNode(in *cursor, ofDevices bool) (node storedNode) {
 // DeviceInfo is what the index says of a device.
 type DeviceInfo struct {
 	ID DeviceID
-	// Series starts with the time column, of type Vector, if the device is aligned.
+	// Series starts with the time column, of type Vector, if the device is aligned. Of
+	// Layers, it has the series of one after another, but for those that are wholly deleted.
 	Series []SeriesInfo
 }
 
@@ -53,6 +54,8 @@ type SeriesInfo struct {
 	Count      int64
 	Start, End int64 // the first and the last time, if Count is not 0
 	chunks     []chunkEntry
+	file       *Reader
+	stored     Type // which Type takes
 }
 
 type chunkEntry struct {
@@ -75,6 +78,9 @@ type indexWalk struct {
 // Devices lists a table's devices from the index. Each DeviceInfo, but for its
 // ID, is valid until the next. If keep is not nil, it chooses the devices.
 func (r *Reader) Devices(table TableInfo, keep func(DeviceID) bool) iter.Seq2[*DeviceInfo, error] {
+	if r.layered {
+		return untilEOF(newLayersWalk(table, keep).next)
+	}
 	return untilEOF((&indexWalk{r: r, keep: keep, roots: table.roots}).next)
 }
 
@@ -92,9 +98,23 @@ func untilEOF[T any](next func() (T, error)) iter.Seq2[T, error] {
 
 func (w *indexWalk) next() (*DeviceInfo, error) {
 	for {
+		leaf, err := w.nextLeaf()
+		if err != nil {
+			return nil, err
+		}
+		if id := leaf.devices[0]; w.keep == nil || w.keep(id) {
+			w.device.ID, w.device.Series, w.chunks = id, w.device.Series[:0], w.chunks[:0]
+			return &w.device, w.readMeasurements(leaf.offsets[0], leaf.offsets[1], 0)
+		}
+	}
+}
+
+// nextLeaf returns the next device as the only child of a leaf.
+func (w *indexWalk) nextLeaf() (storedNode, error) {
+	for {
 		if len(w.path) == 0 {
 			if len(w.roots) == 0 {
-				return nil, io.EOF
+				return storedNode{}, io.EOF
 			}
 			w.path, w.roots = append(w.path, w.roots[0]), w.roots[1:]
 		}
@@ -103,18 +123,16 @@ func (w *indexWalk) next() (*DeviceInfo, error) {
 			w.path = w.path[:len(w.path)-1]
 			continue
 		}
-		id, start, end := top.devices[0], top.offsets[0], top.offsets[1]
+		child := storedNode{top.leaf, top.devices[:1], top.offsets[:2]}
 		top.devices, top.offsets = top.devices[1:], top.offsets[1:]
-		if !top.leaf {
-			node, err := w.node(start, end, true, len(w.path))
-			if err != nil {
-				return nil, err
-			}
-			w.path = append(w.path, node)
-		} else if w.keep == nil || w.keep(id) {
-			w.device.ID, w.device.Series, w.chunks = id, w.device.Series[:0], w.chunks[:0]
-			return &w.device, w.readMeasurements(start, end, 0)
+		if child.leaf {
+			return child, nil
 		}
+		node, err := w.node(child.offsets[0], child.offsets[1], true, len(w.path))
+		if err != nil {
+			return storedNode{}, err
+		}
+		w.path = append(w.path, node)
 	}
 }
 
@@ -173,7 +191,7 @@ func (w *indexWalk) readSeries(start, end int64) error {
 			return errDamagedAt(offset, "the metadata of a series is malformed")
 		}
 		w.device.Series = append(w.device.Series, SeriesInfo{
-			FieldInfo{w.name(name), t}, int64(whole.count), whole.start, whole.end, w.chunks[first:],
+			FieldInfo{w.name(name), t}, int64(whole.count), whole.start, whole.end, w.chunks[first:], w.r, t,
 		})
 	}
 	return err

@@ -5,11 +5,20 @@ import "encoding/binary"
 // piece is pages of one device that decode into rows without any other. It goes
 // from a Scanner to a FrameDecoder as bytes.
 type piece struct {
-	device   DeviceID
-	from, to int         // the rows to keep of aligned pages
-	pages    []piecePage // aligned ones start with the time page
-	cells    int
+	device    DeviceID
+	from, to  int         // the rows to keep of aligned pages
+	pages     []piecePage // aligned ones start with the time page
+	cells     int
+	file      string // the name of its Layer
+	unchecked bool
 }
+
+// A byte says what follows among the pages for a FrameDecoder.
+const (
+	kindPiece = iota
+	kindUncheckedPiece
+	kindStack
+)
 
 // timeField stands for the time column in place of a field's position.
 const timeField = -1
@@ -19,6 +28,7 @@ type piecePage struct {
 	field        int
 	since, until int64 // the times to keep of a page that has times
 	body         []byte
+	unchecked    bool
 }
 
 // textCells is how many cells a page's text counts as.
@@ -30,7 +40,11 @@ func (p *storedPage) textCells() int {
 }
 
 func (p *piece) append(dst []byte, file *readCache) (_ []byte, err error) {
-	dst = appendDeviceID(dst, p.device)
+	kind := byte(kindPiece)
+	if p.unchecked {
+		kind = kindUncheckedPiece
+	}
+	dst = appendDeviceID(appendVarString(append(dst, kind), p.file), p.device)
 	for _, n := range [...]int{p.from, p.to, len(p.pages)} {
 		dst = binary.AppendUvarint(dst, uint64(n))
 	}
@@ -40,7 +54,7 @@ func (p *piece) append(dst []byte, file *readCache) (_ []byte, err error) {
 		for _, n := range [...]int{page.field - timeField, page.count, page.size, page.stored} {
 			dst = binary.AppendUvarint(dst, uint64(n))
 		}
-		for _, n := range [...]int64{page.offset, page.since, page.until, int64(page.last)} {
+		for _, n := range [...]int64{page.offset, page.since, page.until, page.start, page.end, int64(page.first), int64(page.last), int64(page.sum)} {
 			dst = binary.LittleEndian.AppendUint64(dst, uint64(n))
 		}
 		if dst, err = file.appendRange(dst, page.offset, page.offset+int64(page.stored)); err != nil {
@@ -50,20 +64,24 @@ func (p *piece) append(dst []byte, file *readCache) (_ []byte, err error) {
 	return dst, nil
 }
 
-// parse reads what append wrote, for a table of so many fields.
+// parse reads what append wrote after the kind, for a table of so many fields.
 func (p *piece) parse(in *cursor, fields int) {
+	if file := in.varString(); p.file != string(file) {
+		p.file = string(file)
+	}
 	p.device, p.from, p.to, p.pages = in.deviceID(), in.uvar(), in.uvar(), p.pages[:0]
 	for range in.items(in.uvar()) {
 		var page piecePage
 		page.kind, page.encoding, page.compression = Type(in.u8()), Encoding(in.u8()), Compression(in.u8())
 		page.field, page.count, page.size, page.stored = in.uvar()+timeField, in.uvar(), in.uvar(), in.uvar()
-		words := in.bytes(32)
+		words := in.bytes(64)
 		if in.bad || page.field >= fields {
 			in.fail()
 			return
 		}
 		word := func(i int) int64 { return int64(binary.LittleEndian.Uint64(words[8*i:])) }
-		page.offset, page.since, page.until, page.last = word(0), word(1), word(2), uint64(word(3))
+		page.offset, page.since, page.until, page.start, page.end = word(0), word(1), word(2), word(3), word(4)
+		page.first, page.last, page.sum, page.unchecked = uint64(word(5)), uint64(word(6)), uint64(word(7)), p.unchecked
 		page.body = in.bytes(page.stored)
 		p.pages = append(p.pages, page)
 	}

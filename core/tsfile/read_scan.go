@@ -19,6 +19,8 @@ type Query struct {
 	Device func(DeviceID) bool
 	// Since and Until, if not nil, are the first and the last time to read.
 	Since, Until *int64
+	// Unchecked reads pages even if they disagree with their statistics.
+	Unchecked bool
 }
 
 // Fields lists a table's fields. For the tree model it reads the index, and lists
@@ -58,6 +60,8 @@ type Scanner struct {
 	index        indexWalk
 	passed       int64 // bytes of chunks
 	finished     bool
+	unchecked    bool
+	layers       *layersScan // which has a Scanner for each file
 
 	device  *DeviceInfo // nil between devices
 	series  []seriesScan
@@ -81,7 +85,7 @@ type seriesScan struct {
 func (r *Reader) Scan(table TableInfo, q Query) (*Scanner, error) {
 	s := &Scanner{
 		r: r, table: table, fields: q.Fields, places: map[FieldInfo]int{}, since: math.MinInt64, until: math.MaxInt64,
-		index: indexWalk{r: r, keep: q.Device, roots: table.roots},
+		index: indexWalk{r: r, keep: q.Device, roots: table.roots}, unchecked: q.Unchecked,
 	}
 	if q.Since != nil {
 		s.since = *q.Since
@@ -110,6 +114,9 @@ func (r *Reader) Scan(table TableInfo, q Query) (*Scanner, error) {
 		}
 		s.places[s.key(field)] = i
 	}
+	if r.layered {
+		s.layers = newLayersScan(s, q.Device)
+	}
 	return s, nil
 }
 
@@ -127,7 +134,10 @@ func (s *Scanner) Fields() []FieldInfo { return s.fields }
 // Progress is about how many bytes of the file have been dealt with.
 func (s *Scanner) Progress() int64 {
 	if s.finished {
-		return s.r.cache.size
+		return s.r.size
+	}
+	if s.layers != nil {
+		return s.layers.progress()
 	}
 	done := s.passed + s.index.read
 	for i := range s.series {
@@ -159,25 +169,17 @@ func (s *Scanner) Frames() iter.Seq2[*Frame, error] {
 // next pages, still compressed, for a FrameDecoder: as many as hold about so many
 // cells, where eight bytes of text count as one. At the end it returns io.EOF.
 func (s *Scanner) AppendPages(dst []byte, cells int) ([]byte, error) {
-	start := len(dst)
+	start, appendNext := len(dst), s.appendNext
+	if s.layers != nil {
+		appendNext = s.layers.appendNext
+	}
 	for !s.finished && (cells > 0 || len(dst) == start) {
-		var p piece
-		var err error
-		switch {
-		case s.device == nil:
-			err = s.nextDevice()
-		case s.device.IsAligned():
-			p, err = s.nextAlignedPiece()
-		default:
-			p, err = s.nextMergedPiece(cells)
-		}
-		if err == nil && len(p.pages) > 0 {
-			cells -= p.cells
-			dst, err = p.append(dst, s.r.cache)
-		}
-		if err != nil {
+		out, taken, err := appendNext(dst, cells)
+		s.finished = errors.Is(err, io.EOF)
+		if err != nil && !s.finished {
 			return dst[:start], err
 		}
+		dst, cells = out, cells-taken
 	}
 	if len(dst) == start {
 		return dst, io.EOF
@@ -185,15 +187,35 @@ func (s *Scanner) AppendPages(dst []byte, cells int) ([]byte, error) {
 	return dst, nil
 }
 
-func (s *Scanner) nextDevice() error {
-	device, err := s.index.next()
-	if errors.Is(err, io.EOF) {
-		s.finished = true
-		return nil
+// appendNext takes a step, which may append a piece, and returns the cells of that.
+func (s *Scanner) appendNext(dst []byte, cells int) (_ []byte, taken int, err error) {
+	if s.device == nil {
+		device, err := s.index.next()
+		if err != nil {
+			return dst, 0, err
+		}
+		return dst, 0, s.startDevice(device)
 	}
-	if err != nil {
-		return err
+	p, err := s.nextPiece(cells)
+	if err != nil || len(p.pages) == 0 {
+		return dst, 0, err
 	}
+	dst, err = p.append(dst, s.r.cache)
+	return dst, p.cells, err
+}
+
+// nextPiece returns more of the device in hand, which may be no pages.
+func (s *Scanner) nextPiece(cells int) (p piece, err error) {
+	if s.device.IsAligned() {
+		p, err = s.nextAlignedPiece()
+	} else {
+		p, err = s.nextMergedPiece(cells)
+	}
+	p.unchecked = s.unchecked
+	return p, err
+}
+
+func (s *Scanner) startDevice(device *DeviceInfo) error {
 	if !s.table.IsTree() && len(device.ID.Trim()) > 1+len(s.table.Tags) {
 		return errDamagedAt(s.r.indexEnd, fmt.Sprintf("device %q has more tags than its table", device.ID))
 	}
@@ -207,20 +229,17 @@ func (s *Scanner) nextDevice() error {
 		case !known && !s.table.IsTree():
 			return errDamagedAt(s.r.indexEnd, fmt.Sprintf("the series %q is not a column of its table", series.Name))
 		case !known || place < 0:
-		case !s.fields[place].Type.holds(series.Type):
-			return errUnreadable("%q is declared as %v but stored as %v", series.Name, s.fields[place].Type, series.Type)
+		case !s.fields[place].Type.takes(series.stored):
+			return errUnreadable("%q is declared as %v but stored as %v", series.Name, s.fields[place].Type, series.stored)
 		default:
 			s.series = append(s.series, seriesScan{SeriesInfo: series, field: place})
 		}
 	}
 	s.device = device
-	return nil
-}
-
-// holds reports whether a Column of type t takes values of another as they are.
-func (t Type) holds(stored Type) bool {
-	return t == stored || t.IsBinary() && stored.IsBinary() || t == Double && stored == Float ||
-		(t == Int64 || t == Timestamp) && (stored == Int32 || stored == Int64 || stored == Timestamp)
+	if s.unchecked || !device.IsAligned() {
+		return nil
+	}
+	return s.r.checkGroupHeader(device)
 }
 
 // wants reports whether a page or chunk may have values in the time range.
@@ -229,7 +248,7 @@ func (s *Scanner) wants(part summary) bool {
 }
 
 func (s *Scanner) openChunk(series *seriesScan, entry chunkEntry) (err error) {
-	if series.walk, err = s.r.openChunk(series.FieldInfo, entry); err != nil {
+	if series.walk, err = series.openChunk(entry); err != nil {
 		return err
 	}
 	s.passed += series.walk.Bytes

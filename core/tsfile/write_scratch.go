@@ -116,38 +116,26 @@ func (c *spoolCursor) part(buffer []byte) ([]byte, error) {
 	return buffer, cutShort(err)
 }
 
-type cursorHeap []*spoolCursor
-
-func (h cursorHeap) Len() int           { return len(h) }
-func (h cursorHeap) Less(i, j int) bool { return bytes.Compare(h[i].key, h[j].key) < 0 }
-func (h cursorHeap) Swap(i, j int)      { h[i], h[j] = h[j], h[i] }
-func (h *cursorHeap) Push(c any)        { *h = append(*h, c.(*spoolCursor)) }
-
-func (h *cursorHeap) Pop() any {
-	last := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
-	return last
-}
-
 // mergeRecords visits the records of sorted cursors in the order of their keys.
 func mergeRecords(cursors []*spoolCursor, visit func(key, value []byte) error) error {
-	var live cursorHeap
+	live := queue[*spoolCursor]{less: func(a, b *spoolCursor) bool { return bytes.Compare(a.key, b.key) < 0 }}
 	for _, c := range cursors {
 		if err := c.next(); err == nil {
-			heap.Push(&live, c)
+			live.add(c)
 		} else if !errors.Is(err, io.EOF) {
 			return err
 		}
 	}
-	for len(live) > 0 {
-		if err := visit(live[0].key, live[0].value); err != nil {
+	for live.Len() > 0 {
+		least := live.items[0]
+		if err := visit(least.key, least.value); err != nil {
 			return err
 		}
-		switch err := live[0].next(); {
+		switch err := least.next(); {
 		case err == nil:
 			heap.Fix(&live, 0)
 		case errors.Is(err, io.EOF):
-			heap.Pop(&live)
+			live.take()
 		default:
 			return err
 		}
