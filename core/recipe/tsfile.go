@@ -3,8 +3,9 @@ package recipe
 // TsFile says how rows become series.
 type TsFile struct {
 	// Model is "table", "tree" (aligned) or "tree-unaligned".
-	Model string `json:"model,omitzero" flag:"model" takes:"table|tree|tree-unaligned" help:"The TsFile's data model"`
-	Table string `json:"table,omitzero" flag:"table" takes:"NAME" help:"The TsFile table's name, or in the tree model the path above the tags"`
+	Model    string `json:"model,omitzero" flag:"model" takes:"table|tree|tree-unaligned" help:"The TsFile's data model"`
+	Table    string `json:"table,omitzero" flag:"table" takes:"NAME" help:"The TsFile table's name, or in the tree model the path above the tags"`
+	Database string `json:"database,omitzero" flag:"database" takes:"NAME" help:"The database that a table's LOAD statement names"`
 	// Time is the time column. If TimeOfDay names another, Time holds dates.
 	Time        string `json:"time,omitzero" flag:"time" takes:"COLUMN" help:"The time column"`
 	TimeOfDay   string `json:"timeOfDay,omitzero" flag:"time-of-day" takes:"COLUMN" help:"A column of times of day, when the time column holds dates"`

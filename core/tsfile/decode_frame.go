@@ -116,11 +116,9 @@ var errOtherPages = errors.New("these are not the pages of a Scanner with the sa
 // decodeNext decodes the next piece or stack, and returns how many bytes of text it has.
 func (d *FrameDecoder) decodeNext() (size int, err error) {
 	d.dropPiece()
-	kind := d.in.u8()
-	if kind == kindStack {
+	if d.in.u8() == kindStack {
 		return d.decodeStack()
 	}
-	d.piece.unchecked = kind == kindUncheckedPiece
 	size, err = d.decodePiece()
 	return size, inLayer(d.piece.file, err)
 }

@@ -15,14 +15,14 @@ import (
 
 // compressor keeps the state of each compression from its first use.
 type compressor struct {
-	out  []byte
-	lz4  lz4.Compressor
-	gzip *gzip.Writer
-	zstd *zstd.Encoder
+	out            []byte
+	lz4            lz4.Compressor
+	gzip           *gzip.Writer
+	zstd, thorough *zstd.Encoder
 }
 
 // compress returns a page's compressed body, valid until the next call.
-func (c *compressor) compress(body []byte, kind Compression) (_ []byte, err error) {
+func (c *compressor) compress(body []byte, kind Compression) ([]byte, error) {
 	switch kind {
 	case LZ4:
 		// With this much room, what does not compress becomes a block of literals.
@@ -34,20 +34,26 @@ func (c *compressor) compress(body []byte, kind Compression) (_ []byte, err erro
 		c.out = snappy.Encode(c.out[:cap(c.out)], body)
 		return c.out, nil
 	case Zstd:
-		if c.zstd == nil {
-			// A single segment states its size, which Apache's C++ reader needs.
-			c.zstd, err = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true),
-				zstd.WithWindowSize(1<<20), zstd.WithEncoderCRC(false), zstd.WithSingleSegment(true))
-			if err != nil {
-				return nil, err
-			}
-		}
-		c.out = c.zstd.EncodeAll(body, c.out[:0])
-		return c.out, nil
+		return c.withZstd(&c.zstd, zstd.SpeedDefault, body)
+	case SmallestCompression:
+		return c.withZstd(&c.thorough, zstd.SpeedBetterCompression, body)
 	case Gzip, LZMA2:
 		return c.stream(body, kind)
 	}
 	return body, nil
+}
+
+func (c *compressor) withZstd(encoder **zstd.Encoder, level zstd.EncoderLevel, body []byte) (_ []byte, err error) {
+	if *encoder == nil {
+		// A single segment states its size, which Apache's C++ reader needs.
+		*encoder, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1), zstd.WithLowerEncoderMem(true),
+			zstd.WithWindowSize(1<<20), zstd.WithSingleSegment(true))
+		if err != nil {
+			return nil, err
+		}
+	}
+	c.out = (*encoder).EncodeAll(body, c.out[:0])
+	return c.out, nil
 }
 
 func (c *compressor) stream(body []byte, kind Compression) (_ []byte, err error) {

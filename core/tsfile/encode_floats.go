@@ -1,7 +1,6 @@
 package tsfile
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 )
@@ -114,47 +113,4 @@ func floatToWord(v float64, t Type) int64 {
 		return int64(math.Float32bits(float32(v)))
 	}
 	return int64(math.Float64bits(v))
-}
-
-// appendScaling appends to dst how a page's floats became the integers that it
-// appends to integers. If they do not all scale, all are marked as raw bits.
-func appendScaling(dst []byte, integers, words []int64, t Type) ([]byte, []int64) {
-	scaled, decimals, exact := scale(integers, words, t)
-	if !exact {
-		const twoBitmaps = math.MaxInt32 - 1
-		dst = binary.AppendUvarint(binary.AppendUvarint(dst, twoBitmaps), uint64(len(words)))
-		dst = append(dst, make([]byte, len(words)/8+1)...)
-		for left := len(words); left >= 0; left -= 8 {
-			dst = append(dst, byte(lowBits(uint(min(left, 8)))))
-		}
-		scaled, decimals = scaled[:0], 0
-		for _, word := range words {
-			scaled = append(scaled, word<<(64-t.Bits())>>(64-t.Bits()))
-		}
-	}
-	return append(dst, byte(decimals)), scaled
-}
-
-// scale appends floats as integers times ten to the least power from which all
-// of them return bit for bit. Integers and powers stay within the type's own
-// precision, so that it does not matter in which width a reader divides.
-func scale(dst, words []int64, t Type) (scaled []int64, decimals int, exact bool) {
-	limit, mostDecimals := float64(1<<53), 18
-	if t == Float {
-		limit, mostDecimals = 1<<24, 10
-	}
-	power := 1.0
-	for len(dst) < len(words) {
-		word := words[len(dst)]
-		whole := math.RoundToEven(wordToFloat(word, t) * power)
-		switch {
-		case !(math.Abs(whole) <= limit) || decimals > mostDecimals:
-			return dst, 0, false
-		case floatToWord(float64(int64(whole))/power, t) == word:
-			dst = append(dst, int64(whole))
-		default:
-			dst, decimals, power = dst[:0], decimals+1, power*10
-		}
-	}
-	return dst, decimals, true
 }

@@ -53,6 +53,9 @@ func OpenLayers(layers []Layer) (*Reader, error) {
 			return nil, inLayer(given.Name, err)
 		}
 		all.version, all.size = max(all.version, r.version), all.size+r.size
+		if len(layers) == 1 {
+			all.properties = r.properties
+		}
 		opened := &layer{given, r, rank, newDeletionIndex(given.Deletions)}
 		for _, table := range r.tables {
 			if len(table.roots) > 0 || !table.IsTree() {

@@ -42,12 +42,12 @@ type cut struct {
 	start, end int64
 }
 
-func newLayersScan(s *Scanner, keep func(DeviceID) bool) *layersScan {
-	l := &layersScan{walk: newLayersWalk(s.table, keep)}
+func newLayersScan(s *Scanner, q Query) *layersScan {
+	l := &layersScan{walk: newLayersWalk(s.table, q.Device)}
 	l.heads.less = func(a, b *layerScan) bool { return a.head.start < b.head.start }
 	for _, walk := range l.walk.all {
 		scanner := *s
-		scanner.r = walk.Reader
+		scanner.r, scanner.check = walk.Reader, walk.strictness(q)
 		l.sources = append(l.sources, layerScan{layerWalk: walk, scanner: scanner})
 	}
 	return l

@@ -10,8 +10,10 @@ import (
 
 // Errors of reading wrap one of these, unless they come from the io.ReaderAt.
 var (
-	ErrNotTsFile  = errors.New("this is not a TsFile")
-	ErrDamaged    = errors.New("the TsFile is damaged")
+	ErrNotTsFile = errors.New("this is not a TsFile")
+	ErrDamaged   = errors.New("the TsFile is damaged")
+	// ErrUnfinished comes with ErrDamaged.
+	ErrUnfinished = errors.New("its end is missing, so it was cut short or is still being written")
 	ErrUnreadable = errors.New("the TsFile cannot be read") // it is encrypted, or uses a feature that this package lacks
 )
 
@@ -89,7 +91,7 @@ func open(file io.ReaderAt, size int64, cacheBudget int) (*Reader, error) {
 	tail := cursor{data: data}
 	r.indexEnd = tailStart - int64(tail.i32())
 	if string(tail.bytes(len(Magic))) != Magic {
-		return nil, fmt.Errorf("%w: its end is missing, so it was cut short or is still being written", ErrDamaged)
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, ErrUnfinished)
 	}
 	if r.indexEnd < headBytes || r.indexEnd > tailStart {
 		return nil, errDamagedAt(tailStart, "the length of the file's metadata is wrong")

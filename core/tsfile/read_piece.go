@@ -5,18 +5,17 @@ import "encoding/binary"
 // piece is pages of one device that decode into rows without any other. It goes
 // from a Scanner to a FrameDecoder as bytes.
 type piece struct {
-	device    DeviceID
-	from, to  int         // the rows to keep of aligned pages
-	pages     []piecePage // aligned ones start with the time page
-	cells     int
-	file      string // the name of its Layer
-	unchecked bool
+	device   DeviceID
+	from, to int         // the rows to keep of aligned pages
+	pages    []piecePage // aligned ones start with the time page
+	cells    int
+	file     string // the name of its Layer
+	check    strictness
 }
 
 // A byte says what follows among the pages for a FrameDecoder.
 const (
 	kindPiece = iota
-	kindUncheckedPiece
 	kindStack
 )
 
@@ -28,7 +27,7 @@ type piecePage struct {
 	field        int
 	since, until int64 // the times to keep of a page that has times
 	body         []byte
-	unchecked    bool
+	check        strictness
 }
 
 // textCells is how many cells a page's text counts as.
@@ -40,11 +39,7 @@ func (p *storedPage) textCells() int {
 }
 
 func (p *piece) append(dst []byte, file *readCache) (_ []byte, err error) {
-	kind := byte(kindPiece)
-	if p.unchecked {
-		kind = kindUncheckedPiece
-	}
-	dst = appendDeviceID(appendVarString(append(dst, kind), p.file), p.device)
+	dst = appendDeviceID(appendVarString(append(dst, kindPiece, byte(p.check)), p.file), p.device)
 	for _, n := range [...]int{p.from, p.to, len(p.pages)} {
 		dst = binary.AppendUvarint(dst, uint64(n))
 	}
@@ -66,6 +61,7 @@ func (p *piece) append(dst []byte, file *readCache) (_ []byte, err error) {
 
 // parse reads what append wrote after the kind, for a table of so many fields.
 func (p *piece) parse(in *cursor, fields int) {
+	p.check = strictness(in.u8())
 	if file := in.varString(); p.file != string(file) {
 		p.file = string(file)
 	}
@@ -81,7 +77,7 @@ func (p *piece) parse(in *cursor, fields int) {
 		}
 		word := func(i int) int64 { return int64(binary.LittleEndian.Uint64(words[8*i:])) }
 		page.offset, page.since, page.until, page.start, page.end = word(0), word(1), word(2), word(3), word(4)
-		page.first, page.last, page.sum, page.unchecked = uint64(word(5)), uint64(word(6)), uint64(word(7)), p.unchecked
+		page.first, page.last, page.sum, page.check = uint64(word(5)), uint64(word(6)), uint64(word(7)), p.check
 		page.body = in.bytes(page.stored)
 		p.pages = append(p.pages, page)
 	}

@@ -60,7 +60,7 @@ type Scanner struct {
 	index        indexWalk
 	passed       int64 // bytes of chunks
 	finished     bool
-	unchecked    bool
+	check        strictness
 	layers       *layersScan // which has a Scanner for each file
 
 	device  *DeviceInfo // nil between devices
@@ -85,7 +85,7 @@ type seriesScan struct {
 func (r *Reader) Scan(table TableInfo, q Query) (*Scanner, error) {
 	s := &Scanner{
 		r: r, table: table, fields: q.Fields, places: map[FieldInfo]int{}, since: math.MinInt64, until: math.MaxInt64,
-		index: indexWalk{r: r, keep: q.Device, roots: table.roots}, unchecked: q.Unchecked,
+		index: indexWalk{r: r, keep: q.Device, roots: table.roots}, check: r.strictness(q),
 	}
 	if q.Since != nil {
 		s.since = *q.Since
@@ -115,7 +115,7 @@ func (r *Reader) Scan(table TableInfo, q Query) (*Scanner, error) {
 		s.places[s.key(field)] = i
 	}
 	if r.layered {
-		s.layers = newLayersScan(s, q.Device)
+		s.layers = newLayersScan(s, q)
 	}
 	return s, nil
 }
@@ -211,7 +211,7 @@ func (s *Scanner) nextPiece(cells int) (p piece, err error) {
 	} else {
 		p, err = s.nextMergedPiece(cells)
 	}
-	p.unchecked = s.unchecked
+	p.check = s.check
 	return p, err
 }
 
@@ -236,7 +236,7 @@ func (s *Scanner) startDevice(device *DeviceInfo) error {
 		}
 	}
 	s.device = device
-	if s.unchecked || !device.IsAligned() {
+	if s.check == checkNothing || !device.IsAligned() {
 		return nil
 	}
 	return s.r.checkGroupHeader(device)

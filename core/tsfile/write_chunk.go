@@ -24,6 +24,7 @@ type chunkEncoder struct {
 
 	wordBuffer, timeBuffer, derived []int64
 	body, best, trial               []byte
+	found                           bool // that best has pages of the loaded chunk
 	dictionary                      dictionary
 	chimp                           chimp
 	compressor                      compressor
@@ -122,59 +123,59 @@ func (e *chunkEncoder) loadWords() {
 	e.words, e.times, e.timeBuffer = present, times, times
 }
 
-// encode makes the loaded chunk's pages, and returns their encoding. Only if it
-// is free may the values have a say in that.
-func (e *chunkEncoder) encode(free bool) (chosen Encoding, err error) {
-	t, choices := e.field.Type, []Encoding{e.field.Encoding}
-	if choices[0] == Smallest {
-		choices = t.Encodings()
+// encode makes the loaded chunk's pages, and settles its field's encoding and
+// compression. Only if it is free may the values have a say in those.
+func (e *chunkEncoder) encode(free bool) error {
+	asked := e.field
+	choices := []Encoding{asked.Type.Exact(asked.Encoding)}
+	if asked.Encoding == Smallest {
+		choices = asked.Type.Encodings()
 	}
+	e.found = false
 	for i, encoding := range choices {
-		if free {
-			encoding = e.safest(encoding)
+		if free && (encoding == Gorilla || encoding == Chimp) && e.looksEnded() {
+			encoding = Plain
 		}
-		if i > 0 && (!free || encoding != choices[i] || encoding == RLE && (t == Boolean || t.IsFloat())) {
+		if i > 0 && (!free || encoding != choices[i] || encoding == RLE && asked.Type == Boolean) {
 			continue
 		}
-		if e.trial, err = e.appendPages(e.trial[:0], encoding); err != nil {
-			return 0, err
-		}
-		if i == 0 || len(e.trial) < len(e.best) {
-			chosen, e.best, e.trial = encoding, e.trial, e.best
+		if err := e.try(encoding, asked.Compression.settled()); err != nil {
+			return err
 		}
 	}
-	return chosen, nil
+	if asked.Compression != SmallestCompression {
+		return nil
+	}
+	err := e.try(e.field.Encoding, SmallestCompression)
+	if err == nil && free {
+		err = e.try(e.field.Encoding, LZ4)
+	}
+	return err
+}
+
+// try keeps the pages that an encoding and a compression make, if they are the smallest so far.
+func (e *chunkEncoder) try(encoding Encoding, compression Compression) (err error) {
+	e.trial, err = e.appendPages(e.trial[:0], encoding, compression)
+	if err == nil && (!e.found || len(e.trial) < len(e.best)) {
+		e.field.Encoding, e.field.Compression = encoding, compression.settled()
+		e.found, e.best, e.trial = true, e.trial, e.best
+	}
+	return err
 }
 
 // append appends the encoded chunk, whose marker carries mask.
-func (e *chunkEncoder) append(dst []byte, mask byte, chosen Encoding) []byte {
-	return append(appendChunkHeader(dst, &e.field, mask, chosen, len(e.best), len(e.pages) > 1), e.best...)
+func (e *chunkEncoder) append(dst []byte, mask byte) []byte {
+	return append(appendChunkHeader(dst, &e.field, mask, len(e.best), len(e.pages) > 1), e.best...)
 }
 
-func appendChunkHeader(dst []byte, field *Field, mask byte, encoding Encoding, size int, severalPages bool) []byte {
+func appendChunkHeader(dst []byte, field *Field, mask byte, size int, severalPages bool) []byte {
 	marker := byte(markerOnePageChunk)
 	if severalPages {
 		marker = markerChunk
 	}
 	dst = appendVarString(append(dst, marker|mask), field.Name)
 	dst = binary.AppendUvarint(dst, uint64(size))
-	return append(dst, byte(field.Type), byte(field.Compression), byte(encoding))
-}
-
-// safest returns an encoding, or another if the loaded values would need a part
-// of it that older readers get wrong.
-func (e *chunkEncoder) safest(encoding Encoding) Encoding {
-	if t := e.field.Type; t.IsFloat() && (encoding == TS2Diff || encoding == RLE) {
-		var exact bool
-		e.derived, _, exact = scale(e.derived[:0], e.words, t)
-		if !exact {
-			encoding = Gorilla
-		}
-	}
-	if (encoding == Gorilla || encoding == Chimp) && e.looksEnded() {
-		return Plain
-	}
-	return encoding
+	return append(dst, byte(field.Type), byte(field.Compression), byte(field.Encoding))
 }
 
 // looksEnded reports whether a reader may take a value for the end of its stream.
@@ -185,7 +186,7 @@ func (e *chunkEncoder) looksEnded() bool {
 	return slices.ContainsFunc(e.pages, func(page pageSpan) bool { return math.IsNaN(page.statistics.Sum) })
 }
 
-func (e *chunkEncoder) appendPages(dst []byte, encoding Encoding) ([]byte, error) {
+func (e *chunkEncoder) appendPages(dst []byte, encoding Encoding, compression Compression) ([]byte, error) {
 	for i := range e.pages {
 		page := &e.pages[i]
 		if page.first == page.end {
@@ -193,7 +194,7 @@ func (e *chunkEncoder) appendPages(dst []byte, encoding Encoding) ([]byte, error
 			continue
 		}
 		e.body = e.appendValues(e.appendPageHead(e.body[:0], page), page, encoding)
-		compressed, err := e.compressor.compress(e.body, e.field.Compression)
+		compressed, err := e.compressor.compress(e.body, compression)
 		if err != nil {
 			return nil, err
 		}
@@ -235,14 +236,9 @@ func (e *chunkEncoder) appendValues(dst []byte, page *pageSpan, encoding Encodin
 	t, words := e.field.Type, e.words[page.first:page.end]
 	size := uint(t.Bits())
 	switch encoding {
-	case TS2Diff, RLE:
-		if t.IsFloat() {
-			dst, e.derived = appendScaling(dst, e.derived[:0], words, t)
-			words = e.derived
-		}
-		if encoding == RLE {
-			return appendRLE(dst, words, size)
-		}
+	case RLE:
+		return appendRLE(dst, words, size)
+	case TS2Diff:
 		return appendTS2Diff(dst, words, size)
 	case Gorilla, Chimp:
 		e.derived = append(append(e.derived[:0], words...), endWord(t))

@@ -15,7 +15,7 @@ import (
 //	for each slab of series in name order, a part that lists its chunks, each a
 //	    part: its offset in the group in four bytes, and its statistics
 //
-// A series with no chunk has an empty part. The index is sorted slab by slab,
+// A series with no chunk has an empty part, and so has a slab of such. The index is sorted slab by slab,
 // so that the many groups of a wide device need not be in memory together.
 type encodedGroup struct{ data, device, name, joinable, slabs []byte }
 
@@ -45,8 +45,8 @@ func cutPart(src []byte) (part, rest []byte) {
 //
 // Apache's C++ and Python readers decode every chunk of a series as they did its
 // first. So values have a say in their encoding only if Whole is set: then
-// Smallest is resolved, floats that do not scale are Gorilla, and values that
-// older readers take for the end of Gorilla or Chimp, such as NaN, are Plain.
+// Smallest is resolved, and values that older readers take for the end of Gorilla
+// or Chimp, such as NaN, are Plain.
 // Otherwise Smallest is the default encoding, unless Encodings says better.
 type Group struct {
 	Device  DeviceID
@@ -121,6 +121,9 @@ func appendSlabs(dst []byte, p *plan, entries []byte, starts []int) []byte {
 		for _, i := range slab {
 			out = append(out, entries[starts[i]:starts[i+1]]...)
 		}
+		if len(out)-start == 4*len(slab) {
+			out = out[:start]
+		}
 		dst = closePart(out, start)
 	}
 	return dst
@@ -133,6 +136,7 @@ func (e *Encoder) appendChunks(dst []byte, groupStart int, p *plan, g *Group) ([
 	e.pageEnds = appendPageEnds(e.pageEnds[:0], len(times), g.Columns)
 	e.entries, e.starts = e.entries[:0], append(e.starts[:0], 0)
 	e.time = Column{Type: Vector, Ints: times}
+	sparse := g.Whole && isSparse(g.Columns)
 	for _, field := range p.series {
 		column := &e.time
 		if field.Type != Vector {
@@ -141,19 +145,20 @@ func (e *Encoder) appendChunks(dst []byte, groupStart int, p *plan, g *Group) ([
 				field.Encoding = g.Encodings[len(e.chosen)]
 			}
 		}
-		statistics := e.chunk.load(field, column, times, e.pageEnds, !p.Unaligned)
-		encoding, err := e.chunk.encode(g.Whole)
-		if err != nil {
-			return nil, err
+		entries, start := openPart(e.entries)
+		if (sparse || p.Unaligned) && column.isAllNull() {
+			field.Encoding = field.plainChoice()
+		} else {
+			statistics := e.chunk.load(field, column, times, e.pageEnds, !p.Unaligned)
+			if err := e.chunk.encode(g.Whole); err != nil {
+				return nil, err
+			}
+			entries = binary.BigEndian.AppendUint32(entries, uint32(len(dst)-groupStart))
+			entries = packStatistics(entries, &statistics, field.Type)
+			dst, field = e.chunk.append(dst, p.mask(field.Type)), e.chunk.field
 		}
 		if field.Type != Vector {
-			e.chosen = append(e.chosen, encoding)
-		}
-		entries, start := openPart(e.entries)
-		if statistics.Count > 0 || !p.Unaligned {
-			entries = binary.BigEndian.AppendUint32(entries, uint32(len(dst)-groupStart))
-			entries = appendStatistics(entries, &statistics, field.Type)
-			dst = e.chunk.append(dst, p.mask(field.Type), encoding)
+			e.chosen = append(e.chosen, field.Encoding)
 		}
 		e.entries, e.starts = closePart(entries, start), append(e.starts, len(entries))
 		if max(len(dst)-groupStart, len(entries)) > mostBytes {
@@ -162,6 +167,22 @@ func (e *Encoder) appendChunks(dst []byte, groupStart int, p *plan, g *Group) ([
 	}
 	return dst, nil
 }
+
+// isSparse reports whether a device has values, but lacks so many fields that it gets no
+// chunks for those. Otherwise a table whose devices each have fields of their own would
+// grow with the square of their number.
+func isSparse(columns []Column) bool {
+	const mostEmptyChunks = 32
+	empty := 0
+	for i := range columns {
+		if columns[i].isAllNull() {
+			empty++
+		}
+	}
+	return mostEmptyChunks < empty && empty < len(columns)
+}
+
+func (c *Column) isAllNull() bool { return len(c.Null) > 0 && !slices.Contains(c.Null, false) }
 
 func appendDeviceParts(dst []byte, device DeviceID, tags int) []byte {
 	// The bytes of sort keys compare as DeviceID.Compare does, and no key is

@@ -66,19 +66,27 @@ type indexWriter struct {
 	chunks  []byte
 	groups  []slabGroup
 
-	series       int           // of the device so far
-	leaves       [2]indexLevel // a level and the one above it
-	deviceRoots  spool         // of the table, under each device's ID
-	tableRoots   spool         // under each table's name
-	tables       int
-	list, buffer []byte
-	lateField    string
+	series      int           // of the device so far
+	leaves      [2]indexLevel // a level and the one above it
+	deviceRoots spool         // of the table, under each device's ID
+	tableRoots  spool         // under each table's name
+	tables      int
+	list        []listedChunk
+	buffer      []byte
+	lateField   string
+	times       Statistics // of which only Start and End count
 }
 
 // slabGroup is a group's offset in the file, and its next part in chunks.
 type slabGroup struct {
 	offset int64
 	at     int
+}
+
+// listedChunk is a chunk's offset in the file, and its packed statistics.
+type listedChunk struct {
+	offset     int64
+	statistics []byte
 }
 
 // add takes a record as Writer.Append makes them.
@@ -177,8 +185,7 @@ func (x *indexWriter) writeSlab() error {
 
 // writeSeries writes the metadata of the slab's next series, if it has a chunk.
 func (x *indexWriter) writeSeries(field *Field) error {
-	var statistics []byte
-	total, chunks, gap := noStatistics(), 0, false
+	total, gap := noStatistics(), false
 	x.list = x.list[:0]
 	for i := range x.groups {
 		group := &x.groups[i]
@@ -187,9 +194,10 @@ func (x *indexWriter) writeSeries(field *Field) error {
 		if len(entry) == 0 {
 			continue
 		}
-		chunks++
-		statistics = entry[4:]
-		x.list = append(appendWord(x.list, group.offset+int64(binary.BigEndian.Uint32(entry)), 64), statistics...)
+		statistics := entry[4:]
+		x.list = append(x.list, listedChunk{group.offset + int64(binary.BigEndian.Uint32(entry)), statistics})
+		head := rereadStatistics(statistics, Vector)
+		x.times.Start, x.times.End = min(x.times.Start, head.Start), max(x.times.End, head.End)
 		if len(x.groups) > 1 {
 			chunk := rereadStatistics(statistics, field.Type)
 			if total.Count > 0 && chunk.Count > 0 && chunk.Start <= total.End {
@@ -202,7 +210,7 @@ func (x *indexWriter) writeSeries(field *Field) error {
 			total.extend(&chunk)
 		}
 	}
-	if chunks == 0 {
+	if len(x.list) == 0 {
 		return nil
 	}
 	x.buffer = append(appendVarString(append(x.buffer[:0], x.plan.mask(field.Type)), field.Name), byte(field.Type))
@@ -213,15 +221,34 @@ func (x *indexWriter) writeSeries(field *Field) error {
 		}
 	}
 	x.series++
-	if chunks == 1 {
-		x.buffer = append(append(append(x.buffer, 8), statistics...), x.list[:8]...)
-	} else {
-		x.buffer[0] |= flagManyChunks
-		x.buffer = appendStatistics(binary.AppendUvarint(x.buffer, uint64(len(x.list))), &total, field.Type)
-		x.buffer = append(x.buffer, x.list...)
-	}
-	x.out.write(x.buffer)
+	x.writeChunkList(field.Type, &total)
 	_, device := cutPart(x.name)
 	x.bloom.add(device, field.Name)
 	return nil
+}
+
+// writeChunkList writes the start of a series' metadata, which is in the buffer, and the rest.
+func (x *indexWriter) writeChunkList(t Type, total *Statistics) {
+	several, size := len(x.list) > 1, 8*len(x.list)
+	if several {
+		x.buffer[0] |= flagManyChunks
+		for _, chunk := range x.list {
+			unpackStatistics(chunk.statistics, t, func(stretch []byte) { size += len(stretch) })
+		}
+	}
+	x.buffer = binary.AppendUvarint(x.buffer, uint64(size))
+	x.out.write(x.buffer)
+	whole := x.list[0].statistics
+	if several {
+		x.buffer = packStatistics(x.buffer[:0], total, t)
+		whole = x.buffer
+	}
+	unpackStatistics(whole, t, x.out.write)
+	for _, chunk := range x.list {
+		x.buffer = appendWord(x.buffer[:0], chunk.offset, 64)
+		x.out.write(x.buffer)
+		if several {
+			unpackStatistics(chunk.statistics, t, x.out.write)
+		}
+	}
 }

@@ -182,8 +182,9 @@ func (w *Writer) writeJoined(groups []heldGroup) (err error) {
 			if total.statistics.Count == 0 {
 				total.size = 0
 			}
-			entry = appendStatistics(entry, &total.statistics, field.Type)
-			w.out.write(appendChunkHeader(nil, &field, h.plan.mask(field.Type), total.encoding, total.size, total.size > 0))
+			entry = packStatistics(entry, &total.statistics, field.Type)
+			field.Encoding, field.Compression = total.encoding, field.Compression.settled()
+			w.out.write(appendChunkHeader(nil, &field, h.plan.mask(field.Type), total.size, total.size > 0))
 		}
 		for number, c := range cursors {
 			switch err := h.next(c); {

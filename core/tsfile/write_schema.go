@@ -13,11 +13,14 @@ import (
 // choice can be made.
 const Smallest Encoding = 255
 
+// SmallestCompression stands for Zstd at a high level or, where the choice can be made
+// and a series is too short for that to pay, for LZ4.
+const SmallestCompression Compression = 255
+
 // Field is a series that every device of a Schema has.
 //
-// No Encoding changes a value. RLE and TS2Diff hold floats as scaled integers only
-// where each returns bit for bit. Apache's C++ and Python readers lack RLE for
-// booleans and floats.
+// No Encoding changes a value: see Type.Exact. Apache's C++ and Python readers lack
+// RLE for booleans.
 type Field struct {
 	Name        string
 	Type        Type
@@ -29,6 +32,14 @@ type Field struct {
 // Apache's default but for two types, which are Plain: Boolean, whose RLE the C++
 // reader lacks, and Double, whose decimals LZ4 shrinks more than Gorilla does.
 func NewField(name string, t Type) Field { return Field{name, t, t.Encodings()[0], LZ4} }
+
+// plainChoice is the field's encoding if its values have no say.
+func (f Field) plainChoice() Encoding {
+	if f.Encoding == Smallest {
+		return f.Type.Encodings()[0]
+	}
+	return f.Type.Exact(f.Encoding)
+}
 
 // Encodings lists the encodings in which a type can be written, default first.
 // The slice must not be changed.
@@ -50,11 +61,35 @@ func (t Type) Encodings() []Encoding {
 	return integerEncodings
 }
 
+// Exact returns the encoding in which a type is written if e is asked for. For floats,
+// RLE and TS2Diff give way to the default: IoTDB rounds them to two decimals whenever
+// it encodes a page again, and keeps a series' encoding for later inserts.
+func (t Type) Exact(e Encoding) Encoding {
+	if t.IsFloat() && isScaled(e) {
+		return t.Encodings()[0]
+	}
+	return e
+}
+
+func (t Type) canHave(e Encoding) bool { return slices.Contains(t.Encodings(), t.Exact(e)) }
+
+func (c Compression) isWritten() bool {
+	return c == SmallestCompression || slices.Contains(Compressions(), c)
+}
+
+// settled is the compression of a series whose values have no say.
+func (c Compression) settled() Compression {
+	if c == SmallestCompression {
+		return Zstd
+	}
+	return c
+}
+
 var (
 	booleanEncodings = []Encoding{Plain, RLE}
 	textEncodings    = []Encoding{Plain, Dictionary}
-	floatEncodings   = []Encoding{Gorilla, Plain, TS2Diff, RLE, Chimp}
-	doubleEncodings  = []Encoding{Plain, Gorilla, TS2Diff, RLE, Chimp}
+	floatEncodings   = []Encoding{Gorilla, Plain, Chimp}
+	doubleEncodings  = []Encoding{Plain, Gorilla, Chimp}
 	integerEncodings = []Encoding{TS2Diff, Plain, Gorilla, RLE, Chimp, Zigzag}
 )
 
@@ -91,7 +126,7 @@ func (s *Schema) Validate() error {
 		return errors.New("tsfile: a table is always aligned")
 	case s.Table != strings.ToLower(s.Table):
 		return fmt.Errorf("tsfile: the table name %q is not lower-case UTF-8", s.Table)
-	case !slices.Contains(Compressions(), s.TimeCompression):
+	case !s.TimeCompression.isWritten():
 		return fmt.Errorf("tsfile: times cannot be compressed with %v", s.TimeCompression)
 	}
 	seen := make(map[string]bool, len(s.Tags)+len(s.Fields))
@@ -105,9 +140,9 @@ func (s *Schema) Validate() error {
 			return fmt.Errorf("tsfile: two columns are named %q", name)
 		case !column.Type.IsValue():
 			return fmt.Errorf("tsfile: the field %q cannot have the type %v", name, column.Type)
-		case column.Encoding != Smallest && !slices.Contains(column.Type.Encodings(), column.Encoding):
+		case column.Encoding != Smallest && !column.Type.canHave(column.Encoding):
 			return fmt.Errorf("tsfile: the %v field %q cannot be encoded as %v", column.Type, name, column.Encoding)
-		case !slices.Contains(Compressions(), column.Compression):
+		case !column.Compression.isWritten():
 			return fmt.Errorf("tsfile: the field %q cannot be compressed with %v", name, column.Compression)
 		}
 		seen[column.Name] = true
@@ -191,7 +226,7 @@ func (p *plan) check(g *Group) error {
 		if c.Type != field.Type || c.Len() != len(times) || len(c.Null) != 0 && len(c.Null) != len(times) {
 			return fmt.Errorf("the field %q needs %d rows of %v", field.Name, len(times), field.Type)
 		}
-		if g.Encodings != nil && !slices.Contains(field.Type.Encodings(), g.Encodings[i]) {
+		if g.Encodings != nil && !field.Type.canHave(g.Encodings[i]) {
 			return fmt.Errorf("the field %q cannot be encoded as %v", field.Name, g.Encodings[i])
 		}
 		if row := c.firstMisfit(); row >= 0 {

@@ -19,6 +19,8 @@ type Options struct {
 	Scratch func() (ScratchFile, error)
 	// Memory is in bytes, and 16 MB if zero.
 	Memory int
+	// Properties are texts for the file's metadata, which other readers pass over.
+	Properties map[string]string
 }
 
 // Writer writes a TsFile from start to end, without seeking. Devices may come
@@ -34,7 +36,7 @@ type Writer struct {
 	index   indexWriter
 	slabs   sorter
 	held    heldGroups
-	series  int64 // no fewer than there are
+	series  int64 // about as many as there are
 	closed  bool
 
 	encoder                   *Encoder
@@ -68,7 +70,7 @@ func NewWriter(out io.Writer, options *Options) *Writer {
 	}
 	w.out.Writer = bufio.NewWriterSize(out, 256<<10)
 	w.out.write(append([]byte(Magic), Version))
-	w.index.out = &w.out
+	w.index.out, w.index.times = &w.out, noStatistics()
 	return w
 }
 
@@ -156,13 +158,17 @@ func (w *Writer) appendGroup(p *plan, g *encodedGroup) error {
 
 // list notes for the index a group that was written at an offset.
 func (w *Writer) list(p *plan, g *encodedGroup, offset int64) error {
-	if !bytes.Equal(g.device, w.device) {
-		w.series += int64(len(p.series))
-		w.device = append(w.device[:0], g.device...)
-	}
+	isNew := !bytes.Equal(g.device, w.device)
+	w.device = append(w.device[:0], g.device...)
 	for slab, rest := 0, g.slabs; len(rest) > 0; slab++ {
 		var chunks []byte
-		chunks, rest = cutPart(rest)
+		if chunks, rest = cutPart(rest); len(chunks) == 0 {
+			continue
+		}
+		for entry, entries := []byte(nil), chunks; isNew && len(entries) > 0; {
+			entry, entries = cutPart(entries)
+			w.series += int64(min(len(entry), 1))
+		}
 		w.key = appendWord(appendWord(append(w.key[:0], g.device...), int64(slab), 32), offset, 64)
 		w.value = binary.BigEndian.AppendUint32(w.value[:0], w.numbers[p])
 		w.value = append(appendIntString(w.value, g.name), chunks...)
@@ -179,6 +185,9 @@ func (w *Writer) list(p *plan, g *encodedGroup, offset int64) error {
 // device's consecutive groups, unless they are over 1 GB, differ in encoding, or
 // have texts too long for a page's header.
 func (w *Writer) LateField() string { return w.index.lateField }
+
+// Times returns, after Close, the first and the last time in the file. Without rows, the first is the greater.
+func (w *Writer) Times() (first, last int64) { return w.index.times.Start, w.index.times.End }
 
 // Close writes the index, without which the file cannot be read, and deletes
 // any scratch files. It does not close the io.Writer.
@@ -230,7 +239,7 @@ func (w *Writer) finish() error {
 	for _, name := range slices.SortedFunc(maps.Keys(w.tables), CompareNames) {
 		tail = appendTableSchema(tail, w.tables[name].Schema)
 	}
-	w.out.write(appendProperties(x.bloom.append(appendWord(tail, separator, 64))))
+	w.out.write(appendProperties(x.bloom.append(appendWord(tail, separator, 64)), w.options.Properties))
 	w.out.write(append(appendWord(nil, w.out.size-start, 32), Magic...))
 	if w.out.err != nil {
 		return w.out.err
@@ -242,24 +251,24 @@ func appendTableSchema(dst []byte, s *Schema) []byte {
 	columns := s.columns()
 	dst = binary.AppendUvarint(appendVarString(dst, s.Table), uint64(len(columns)))
 	for i, column := range columns {
-		if column.Encoding == Smallest {
-			column.Encoding = column.Type.Encodings()[0]
-		}
 		category := int64(categoryField)
 		if i < len(s.Tags) {
 			category = categoryTag
 		}
-		dst = append(appendIntString(dst, column.Name), byte(column.Type), byte(column.Encoding), byte(column.Compression))
+		dst = append(appendIntString(dst, column.Name), byte(column.Type), byte(column.plainChoice()), byte(column.Compression.settled()))
 		const properties = 0
 		dst = appendWord(appendWord(dst, properties, 32), category, 32)
 	}
 	return dst
 }
 
-// appendProperties says, as Java does, that the file is not encrypted.
-func appendProperties(dst []byte) []byte {
-	dst = binary.AppendVarint(dst, 3)
-	for _, text := range []string{"encryptLevel", "0", "encryptType", "org.apache.tsfile.encrypt.UNENCRYPTED", "encryptKey"} {
+// appendProperties ends, as Java does, by saying that the file is not encrypted.
+func appendProperties(dst []byte, properties map[string]string) []byte {
+	dst = binary.AppendVarint(dst, int64(4+len(properties)))
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		dst = appendVarString(appendVarString(dst, name), properties[name])
+	}
+	for _, text := range []string{sumsProperty, sumsInOrder, "encryptLevel", "0", "encryptType", "org.apache.tsfile.encrypt.UNENCRYPTED", "encryptKey"} {
 		dst = appendVarString(dst, text)
 	}
 	return binary.AppendVarint(dst, -1)

@@ -93,32 +93,63 @@ func TestStatisticsLeaveOutNullsAndNaN(t *testing.T) {
 	}
 }
 
-func TestScaleIsExactOrRefuses(t *testing.T) {
-	for _, tc := range []struct {
-		kind   Type
-		values []float64
-		want   string
-	}{
-		{Double, []float64{1, 0.25, -0.004}, "[1000 250 -4] 3"},
-		{Float, []float64{69.1, 70}, "[691 700] 1"},
-		{Double, []float64{12, 7}, "[12 7] 0"},
-		{Double, []float64{1, math.Copysign(0, -1)}, "refused"},
-		{Double, []float64{math.NaN()}, "refused"},
-		{Double, []float64{1e15, 0.01}, "refused"},
-		{Double, []float64{math.Nextafter(0.3, 1)}, "refused"},
-		{Float, []float64{1 << 25}, "refused"},
-	} {
-		var words []int64
-		for _, v := range tc.values {
-			words = append(words, floatToWord(v, tc.kind))
+func TestFloatsAreNeverScaled(t *testing.T) {
+	decimals := Column{Type: Double}
+	for i := range 500 {
+		decimals.Floats = append(decimals.Floats, float64(10_000+i)/100)
+	}
+	for _, asked := range []Encoding{TS2Diff, RLE, Smallest} {
+		for _, whole := range []bool{false, true} {
+			schema := NewTree(Field{"v", Double, asked, SmallestCompression})
+			r := openBytes(t, fileOf(t, func(w *Writer) error {
+				return w.WriteGroup(schema, Group{Device: TreeDevice("root.a.b"), Times: risingTimes(0, 500), Columns: []Column{decimals}, Whole: whole})
+			}))
+			for device := range r.Devices(r.Tables()[0], nil) {
+				for chunk, err := range r.Chunks(device.Series[1]) {
+					if err != nil || isScaled(chunk.Encoding) || chunk.Compression != Zstd {
+						t.Errorf("for %v: got %+v, %v", asked, chunk, err)
+					}
+				}
+			}
 		}
-		got := "refused"
-		if scaled, decimals, exact := scale(nil, words, tc.kind); exact {
-			got = fmt.Sprint(scaled, decimals)
+	}
+}
+
+func TestStatisticsHoldALongTextOnce(t *testing.T) {
+	long, other := Value{Bytes: bytes.Repeat([]byte("x"), 5000)}, Value{Bytes: []byte("a")}
+	s := Statistics{Count: 2, End: 1, First: long, Last: other, Min: other, Max: long}
+	packed := packStatistics(nil, &s, String)
+	var unpacked []byte
+	unpackStatistics(packed, String, func(stretch []byte) { unpacked = append(unpacked, stretch...) })
+	if len(packed) > 5100 || !bytes.Equal(unpacked, appendStatistics(nil, &s, String)) {
+		t.Errorf("%d bytes unpack to %d", len(packed), len(unpacked))
+	}
+}
+
+func TestSparseTablesGrowWithTheirValues(t *testing.T) {
+	size := func(devices int) int {
+		schema, columns := NewTable("t", []string{"k"}), make([]Column, devices)
+		for i := range columns {
+			schema.Fields = append(schema.Fields, NewField(fmt.Sprint("f", i), Int64))
+			columns[i] = Column{Type: Int64, Ints: []int64{int64(i)}, Null: []bool{true}}
 		}
-		if got != tc.want {
-			t.Errorf("%v %v: got %s, want %s", tc.kind, tc.values, got, tc.want)
+		file := fileOf(t, func(w *Writer) (err error) {
+			for i := range columns {
+				columns[i].Null[0] = false
+				err = cmp.Or(err, w.WriteGroup(schema, Group{Device: Device("t", fmt.Sprint(i)), Times: []int64{1}, Columns: columns, Whole: true}))
+				columns[i].Null[0] = true
+			}
+			return err
+		})
+		for _, row := range scanRows(t, openBytes(t, file), Query{}, 1000, 1000) {
+			if len(row) != 3 || row["f"+row["k"]] != row["k"] {
+				t.Fatalf("got %v", row)
+			}
 		}
+		return len(file)
+	}
+	if small, large := size(50), size(500); large > 12*small {
+		t.Errorf("ten times the devices take %d bytes for %d", large, small)
 	}
 }
 

@@ -3,6 +3,7 @@ package series
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"rowmill/core/tsfile"
 )
@@ -63,17 +64,17 @@ func (a *Archive) Describe() (Description, error) {
 }
 
 func (a *Archive) describeTable(info tsfile.TableInfo) (TableDescription, error) {
-	t := TableDescription{Name: info.Name, RowsExact: true, Start: math.MaxInt64, End: math.MinInt64}
+	t := TableDescription{Name: info.Name, RowsExact: !a.layered, Start: math.MaxInt64, End: math.MinInt64}
 	fields, err := a.file.Fields(info, nil)
 	if err != nil {
 		return t, err
 	}
-	places := t.addColumns(info, fields)
+	places, counts := t.addColumns(info, fields), map[string]int64{}
 	for device, err := range a.file.Devices(info, nil) {
 		if err != nil {
 			return t, err
 		}
-		t.addDevice(info, device)
+		t.addDevice(info, device, counts)
 		for _, series := range device.Series {
 			place, ok := places[series.FieldInfo]
 			if !ok {
@@ -110,24 +111,20 @@ func (t *TableDescription) addColumns(info tsfile.TableInfo, fields []tsfile.Fie
 	return places
 }
 
-func (t *TableDescription) addDevice(info tsfile.TableInfo, device *tsfile.DeviceInfo) {
+func (t *TableDescription) addDevice(info tsfile.TableInfo, device *tsfile.DeviceInfo, counts map[string]int64) {
 	t.DeviceCount++
 	if t.DeviceCount <= listedDevices {
-		values := make([]*string, len(keyNames(info)))
-		for tag := range values {
-			if value := keyOf(device.ID, tag, info.IsTree()); !value.Null {
-				values[tag] = &value.Text
-			}
-		}
-		t.Devices = append(t.Devices, values)
+		t.Devices = append(t.Devices, keysOf(info, device.ID))
 	}
 	var rows, fullestField int64
+	clear(counts)
 	for _, series := range device.Series {
+		counts[series.Name] += series.Count // a server has it in several files
 		if series.Count > 0 {
-			rows, t.Start, t.End = max(rows, series.Count), min(t.Start, series.Start), max(t.End, series.End)
+			rows, t.Start, t.End = max(rows, counts[series.Name]), min(t.Start, series.Start), max(t.End, series.End)
 		}
 		if series.Type != tsfile.Vector {
-			fullestField = max(fullestField, series.Count)
+			fullestField = max(fullestField, counts[series.Name])
 		}
 	}
 	switch {
@@ -155,4 +152,43 @@ func (c *ColumnDescription) addSeries(file *tsfile.Reader, series tsfile.SeriesI
 		c.Encodings, c.Compressions = add(c.Encodings, chunk.Encoding.String()), add(c.Compressions, chunk.Compression.String())
 	}
 	return nil
+}
+
+// keysOf returns a device's tags, or its path. A null tag is nil.
+func keysOf(info tsfile.TableInfo, id tsfile.DeviceID) []*string {
+	values := make([]*string, len(keyNames(info)))
+	for tag := range values {
+		if value := keyOf(id, tag, info.IsTree()); !value.Null {
+			values[tag] = &value.Text
+		}
+	}
+	return values
+}
+
+// Matches is the devices that a search found.
+type Matches struct {
+	// Devices has the first of them, as a TableDescription does.
+	Devices    [][]*string `json:"devices"`
+	MatchCount int64       `json:"matchCount,string"`
+}
+
+// search finds the devices whose tags hold each word of a text, in any case.
+func (a *Archive) search(info tsfile.TableInfo, text string) (found Matches, err error) {
+	words := strings.Fields(strings.ToLower(text))
+	hasWords := func(id tsfile.DeviceID) bool {
+		var tags strings.Builder
+		for tag := range keyNames(info) {
+			tags.WriteString(strings.ToLower(keyOf(id, tag, info.IsTree()).Text) + " ")
+		}
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(tags.String(), word) })
+	}
+	for device, err := range a.file.Devices(info, hasWords) {
+		if err != nil {
+			return found, readProblem(err)
+		}
+		if found.MatchCount++; found.MatchCount <= listedDevices {
+			found.Devices = append(found.Devices, keysOf(info, device.ID))
+		}
+	}
+	return found, nil
 }

@@ -11,11 +11,11 @@ var Formats = []*format.Format{{
 	Name: "tsfile", Label: "TsFile", Extensions: []string{".tsfile"}, MediaType: "application/octet-stream",
 	Read: &format.Reading{
 		Binary: true, Typed: true, Tables: true, Series: true,
-		Recognise: recognise, Open: openTables, NewDecoder: newDecoderFor,
+		Recognise: recognise, Group: groupFiles, Companions: companions, Open: openTables, NewDecoder: newDecoderFor,
 	},
 	Write: &format.Writing{
 		Binary: true, Typed: true, Schema: true, Series: true,
-		Check: check, NewEncoder: newRunEncoder, NewSink: newSink, NewRunner: newRunner,
+		Check: check, Settled: settled, NewEncoder: newRunEncoder, NewSink: newSink, NewRunner: newRunner,
 	},
 }}
 

@@ -44,8 +44,12 @@ type Layout struct {
 	keepLast bool
 	compact  bool
 	// root is the table's name, or the path above the tags.
-	root string
-	tags []tagSource
+	root     string
+	database string // that the statement names
+	// rawTimes says that times may be in another unit than the Source's.
+	rawTimes bool
+	tagNames []string
+	tags     []tagSource
 	// pathTag says that the one tag holds each device's whole path.
 	pathTag bool
 	// pathColumns says that column names do, and each device has its own form.
@@ -62,8 +66,8 @@ type tagSource struct {
 // NewLayout checks the settings and makes every name legal and unique. With no
 // Model set, it takes one of IoTDB's own exports for the tree model.
 func NewLayout(src Source, settings recipe.TsFile) (*Layout, []table.Guess, error) {
-	p := planner{Layout: &Layout{src: src, model: settings.Model, keepLast: settings.Duplicates == "last", compact: recipe.Is(settings.Compact)}, settings: settings}
-	for _, step := range []func() error{p.findRoles, p.chooseModel, p.nameRoot, p.makeFields, p.applyEncodings, p.applyCompressions, p.makeForms} {
+	p := planner{Layout: &Layout{src: src, model: settings.Model, keepLast: settings.Duplicates == "last", compact: recipe.Is(settings.Compact), rawTimes: settings.Epoch == "raw"}, settings: settings}
+	for _, step := range []func() error{p.findRoles, p.chooseModel, p.nameRoot, p.nameDatabase, p.makeFields, p.applyEncodings, p.applyCompressions, p.makeForms} {
 		if err := step(); err != nil {
 			return nil, nil, err
 		}
@@ -77,7 +81,6 @@ type planner struct {
 	settings        recipe.TsFile
 	guesses         []table.Guess
 	export          bool
-	tagNames        []string
 	columns         []int // of fields
 	fields          []tsfile.Field
 	timeCompression tsfile.Compression
@@ -126,6 +129,9 @@ func (p *planner) chooseModel() error {
 	case p.model != modelTable && p.model != modelTree && p.model != modelUnaligned:
 		return badLayout("model", "use table, tree or tree-unaligned", "%q is not a TsFile model", p.model)
 	}
+	if len(p.columns) == 0 {
+		return badLayout("tags", "use fewer tags, or add a column, as with --compute seen=true", "IoTDB needs a column that is neither the time nor a tag")
+	}
 	if p.model == modelTable {
 		return nil
 	}
@@ -134,9 +140,6 @@ func (p *planner) chooseModel() error {
 		if tag.column < 0 && tag.constant == "" {
 			return badLayout("constant-tag", "give it one", "the tag %q is a level of a path, but has no value", p.tagNames[i])
 		}
-	}
-	if len(p.columns) == 0 {
-		return badLayout("tags", "use fewer tags, or the table model", "the tree model needs a column that is neither the time nor a tag")
 	}
 	return nil
 }
@@ -153,11 +156,14 @@ func (p *planner) makeFields() error {
 			field.Name, _ = roles.CutTypeSuffix(field.Name)
 		}
 		if p.compact {
-			field.Encoding = tsfile.Smallest
+			field.Encoding, field.Compression = tsfile.Smallest, tsfile.SmallestCompression
 		}
 		p.fields = append(p.fields, field)
 	}
 	p.timeCompression = tsfile.LZ4
+	if p.compact {
+		p.timeCompression = tsfile.SmallestCompression
+	}
 	return nil
 }
 
@@ -245,24 +251,33 @@ func (p *planner) applyEncodings() error {
 	return applyChoices(p, setting, p.settings.Encodings, valid, func(target int, encoding tsfile.Encoding) error {
 		switch target {
 		case everyField:
-			for i, field := range p.fields {
-				if slices.Contains(field.Type.Encodings(), encoding) {
-					p.fields[i].Encoding = encoding
-				}
+			for i := range p.fields {
+				p.setEncoding(&p.fields[i], encoding)
 			}
 		case timeField:
 			if encoding != tsfile.TS2Diff {
 				return badLayout(setting, "leave the time column's encoding unset", "IoTDB reads times only as TS_2DIFF")
 			}
 		default:
-			field := &p.fields[target]
-			field.Encoding = encoding
-			if !slices.Contains(field.Type.Encodings(), encoding) {
+			if field := &p.fields[target]; !p.setEncoding(field, encoding) {
 				return badLayout(setting, "use "+listChoices(field.Type.Encodings()), "the %v field %q cannot be encoded as %v", field.Type, field.Name, encoding)
 			}
 		}
 		return nil
 	})
+}
+
+// setEncoding reports whether the field can have an encoding, or an exact one in its place.
+func (p *planner) setEncoding(field *tsfile.Field, asked tsfile.Encoding) bool {
+	exact := field.Type.Exact(asked)
+	if !slices.Contains(field.Type.Encodings(), exact) {
+		return false
+	}
+	if exact != asked {
+		p.guess("tsfile-encoding", "the %v field %q is %v, not %v, in which IoTDB rounds floats to two decimals", field.Type, field.Name, exact, asked)
+	}
+	field.Encoding = exact
+	return true
 }
 
 func (p *planner) applyCompressions() error {
@@ -296,10 +311,6 @@ func (p *planner) makeForms() error {
 			p.forms = append(p.forms, form)
 		}
 		form.slots, form.schema.Fields = append(form.slots, recordSlot{column: p.columns[i]}), append(form.schema.Fields, field)
-	}
-	if len(p.forms) == 0 {
-		p.guess("tags", "every column is the time or a tag, and Apache's Java reader returns no rows from a table with no field")
-		p.forms = []*recordForm{{schema: &tsfile.Schema{}}}
 	}
 	for _, form := range p.forms {
 		form.schema.Unaligned, form.schema.TimeCompression = p.model == modelUnaligned, p.timeCompression

@@ -104,13 +104,17 @@ func legalPath(levels []string) string {
 	return joined
 }
 
-// reservedLevel matches what a path's parser reads as a number or a keyword.
-var reservedLevel = regexp.MustCompile(`^(?i:\d+(e\d+)?[dfl]?|root|time|timestamp)$`)
+// numberLevel matches what IoTDB takes for a number. From any other level of plain
+// letters and digits it takes the backquotes away, and then misses one that was stored with them.
+var numberLevel = regexp.MustCompile(`^(?i:\d+|\d+e\d+[df]?|0*[1-9]\d*[dfl])$`)
+
+func needsQuotes(c rune) bool {
+	return !isASCIIAlphanumeric(c) && c != '_' && (c < 0x2E80 || c > 0x9FFF)
+}
 
 // quoteLevel makes any text one level of a path. Different texts stay different.
 func quoteLevel(text string) string {
-	special := func(c rune) bool { return !isASCIIAlphanumeric(c) && c != '_' && (c < 0x2E80 || c > 0x9FFF) }
-	if !strings.ContainsFunc(text, special) && !reservedLevel.MatchString(text) {
+	if !strings.ContainsFunc(text, needsQuotes) && !numberLevel.MatchString(text) {
 		return text
 	}
 	return "`" + strings.ReplaceAll(text, "`", "``") + "`"

@@ -47,14 +47,16 @@ func TestLayout(t *testing.T) {
 		{"an export as a table", namedSource("", "Time,Device,s1", 1), settings{Table: "t"},
 			"t [device] s1; column names are stored in lower case, as a TsFile table needs"},
 		{"choices by column", namedSource("", "t,a,b_c"), settings{Table: "t", Encodings: choices{"*": "chimp", "B C": "ts_2diff"}, Compressions: choices{"a": "zstd"}},
-			"t [] a:CHIMP:ZSTD b_c:TS_2DIFF:LZ4"},
+			`t [] a:CHIMP:ZSTD b_c:PLAIN:LZ4; the DOUBLE field "b_c" is PLAIN, not TS_2DIFF, in which IoTDB rounds floats to two decimals`},
 		{"an unknown model", namedSource("", "t,a"), settings{Model: "flat"}, `"flat" is not a TsFile model; use table, tree or tree-unaligned`},
 		{"the time as a tag", namedSource("", "t,a", 0), settings{}, `the column "t" is already the time or a tag; take it out of the tags`},
 		{"a tree with no field", namedSource("", "t,a", 1), settings{Model: "tree"},
-			"the tree model needs a column that is neither the time nor a tag; use fewer tags, or the table model"},
+			"IoTDB needs a column that is neither the time nor a tag; use fewer tags, or add a column, as with --compute seen=true"},
+		{"a table with no field", namedSource("", "t,a", 1), settings{},
+			"IoTDB needs a column that is neither the time nor a tag; use fewer tags, or add a column, as with --compute seen=true"},
 		{"a misspelt field", namedSource("", "t,speed"), settings{Encodings: choices{"sped": "plain"}}, `there is no field "sped"; did you mean "speed"?`},
 		{"an encoding for another type", namedSource("", "t,a"), settings{Encodings: choices{"a": "dictionary"}},
-			`the DOUBLE field "a" cannot be encoded as DICTIONARY; use PLAIN, GORILLA, TS_2DIFF, RLE or CHIMP`},
+			`the DOUBLE field "a" cannot be encoded as DICTIONARY; use PLAIN, GORILLA or CHIMP`},
 		{"an unknown compression", namedSource("", "t,a"), settings{Compressions: choices{"*": "zip"}},
 			`Rowmill does not write "zip" as a TsFile compression; use UNCOMPRESSED, SNAPPY, GZIP, LZ4, ZSTD or LZMA2`},
 	} {
@@ -101,7 +103,7 @@ func TestRowsBecomeSeries(t *testing.T) {
 	typed := func(fields ...table.Field) Source {
 		return Source{Schema: append(table.Schema{{Name: "t", Type: table.Int64}}, fields...), Name: "plant"}
 	}
-	numberTag := typed(table.Field{Name: "n", Type: table.Int64})
+	numberTag := typed(table.Field{Name: "n", Type: table.Int64}, table.Field{Name: "v", Type: table.Int64})
 	numberTag.Tags = []int{-1, 1}
 	for _, tc := range []struct {
 		name     string
@@ -115,8 +117,8 @@ func TestRowsBecomeSeries(t *testing.T) {
 		{"spellings of one path are one device",
 			sheet{namedSource("plant", "Time,Device,s", 1), [][]any{{int64(2), "root.a.p-1", 1.0}, {int64(1), "root.`a`.`p-1`", 2.0}, {int64(1), "pump", 3.0}, {int64(1), nil, 4.0}}}, recipe.TsFile{},
 			"1 root.a.`p-1` 2.0|2 root.a.`p-1` 1.0|1 root.plant.pump 3.0|" + `3: an empty tag cannot be a level of a path (column "Device"); fill it in, or use the table model|[]`},
-		{"constant and printed tags, and no field",
-			sheet{numberTag, [][]any{{int64(1), int64(7)}}}, recipe.TsFile{Tags: []string{"line", "n"}, ConstantTags: map[string]string{"line": "A"}}, "1 A 7|[]"},
+		{"constant and printed tags",
+			sheet{numberTag, [][]any{{int64(1), int64(7), int64(8)}}}, recipe.TsFile{Tags: []string{"line", "n"}, ConstantTags: map[string]string{"line": "A"}}, "1 A 7 8|[]"},
 		{"timestamps keep every digit",
 			sheet{typed(table.Field{Name: "a", Type: table.Instant, Unit: table.Micros}, table.Field{Name: "b", Type: table.Instant, Unit: table.Seconds}),
 				[][]any{{int64(1), int64(-2000), int64(3)}, {int64(2), int64(2001), nil}, {int64(3), nil, int64(math.MaxInt64 / 999)}}}, recipe.TsFile{},

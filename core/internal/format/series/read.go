@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 
 	"rowmill/core/internal/table"
 	"rowmill/core/recipe"
@@ -13,6 +14,8 @@ import (
 // Archive is an open TsFile. It and its Scans are for one goroutine at a time.
 type Archive struct {
 	file *tsfile.Reader
+	// layered says that it is a server's files, or a file with deletions.
+	layered, unchecked bool
 }
 
 // Open reads a TsFile's metadata. All errors of reading are Problems.
@@ -21,13 +24,15 @@ func Open(r io.ReaderAt, size int64) (*Archive, error) {
 	if err != nil {
 		return nil, readProblem(err)
 	}
-	return &Archive{file}, nil
+	return &Archive{file: file}, nil
 }
 
 func readProblem(err error) *table.Problem {
 	problem := table.AsProblem(err, table.IO)
 	switch {
-	case errors.Is(err, tsfile.ErrDamaged):
+	case errors.Is(err, tsfile.ErrStatistics):
+		problem.Kind, problem.Setting, problem.Remedy = table.BadData, "unchecked", "copy or export it again, or take its values as they are with --unchecked"
+	case errors.Is(err, tsfile.ErrDamaged), errors.Is(err, tsfile.ErrDeletions):
 		problem.Kind, problem.Remedy = table.BadData, "copy or export it again"
 	case errors.Is(err, tsfile.ErrUnreadable):
 		problem.Kind, problem.Remedy = table.BadData, "export it again with Apache's default settings"
@@ -46,11 +51,19 @@ func (a *Archive) Tables() []string {
 	return names
 }
 
-// findTable takes the empty name for the only table.
+// findTable takes the empty name for the only table, and "root" for the tree model.
 func (a *Archive) findTable(name string) (tsfile.TableInfo, error) {
 	names := a.Tables()
 	if name == "" && len(names) == 1 {
 		name = names[0]
+	}
+	for _, info := range a.file.Tables() {
+		if info.Database != "" && strings.EqualFold(name, info.Database+"."+info.Name) && !slices.Contains(names, name) {
+			return info, nil
+		}
+	}
+	if at := slices.Index(names, ""); at >= 0 && name == treeRoot && !slices.Contains(names, name) {
+		return a.file.Tables()[at], nil
 	}
 	i, err := newNameFinder("table", "from-table", names).find(name)
 	if err != nil {

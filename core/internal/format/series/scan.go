@@ -3,8 +3,6 @@ package series
 import (
 	"errors"
 	"io"
-	"maps"
-	"slices"
 	"time"
 
 	"rowmill/core/internal/table"
@@ -35,38 +33,19 @@ type Scan struct {
 // type them. Columns, unless nil, names the fields to keep; the time and the tags
 // are always there. Zone is that of a Since or Until that names none, and may be nil.
 func (a *Archive) Scan(name string, in recipe.Input, columns []string, zone *time.Location) (*Scan, error) {
-	info, err := a.findTable(name)
+	s, err := a.choose(name, in, zone)
 	if err != nil {
 		return nil, err
 	}
-	unit := table.Unitless
-	if in.TimeUnit != "" {
-		var ok bool
-		if unit, ok = table.ParseUnit(in.TimeUnit); !ok {
-			problem := recipe.Unknown("time unit", in.TimeUnit, []string{"s", "ms", "us", "ns"})
-			problem.Setting = "time-unit"
-			return nil, problem
-		}
-	}
-	var query tsfile.Query
-	if query.Since, err = timeBound("since", in.Since, unit, zone); err != nil {
+	return a.scan(s, columns)
+}
+
+func (a *Archive) scan(s selection, columns []string) (_ *Scan, err error) {
+	shape := Shape{Tags: len(keyNames(s.info)), Tree: s.info.IsTree()}
+	if s.query.Fields, err = shape.addColumns(columnNames(s.info, s.fields), s.fields, columns, s.unit); err != nil {
 		return nil, err
 	}
-	if query.Until, err = timeBound("until", in.Until, unit, zone); err != nil {
-		return nil, err
-	}
-	if query.Device, err = deviceFilter(info, in.Where); err != nil {
-		return nil, err
-	}
-	fields, err := a.file.Fields(info, query.Device)
-	if err != nil {
-		return nil, readProblem(err)
-	}
-	shape := Shape{Tags: len(keyNames(info)), Tree: info.IsTree()}
-	if query.Fields, err = shape.addColumns(columnNames(info, fields), fields, columns, unit); err != nil {
-		return nil, err
-	}
-	scanner, err := a.file.Scan(info, query)
+	scanner, err := a.file.Scan(s.info, s.query)
 	if err != nil {
 		return nil, readProblem(err)
 	}
@@ -115,32 +94,6 @@ var readTypes = map[tsfile.Type]table.Type{
 	tsfile.Boolean: table.Bool, tsfile.Int32: table.Int32, tsfile.Int64: table.Int64,
 	tsfile.Float: table.Float32, tsfile.Double: table.Float64,
 	tsfile.Timestamp: table.Instant, tsfile.Date: table.Date, tsfile.Blob: table.Bytes,
-}
-
-// deviceFilter accepts the devices with the given tags. A null tag prints as an
-// empty one does, so the empty value selects both.
-func deviceFilter(info tsfile.TableInfo, where map[string]string) (func(tsfile.DeviceID) bool, error) {
-	if len(where) == 0 {
-		return nil, nil
-	}
-	finder := newNameFinder("tag", "where", keyNames(info))
-	var tags []int
-	var values []string
-	for _, name := range slices.Sorted(maps.Keys(where)) {
-		tag, err := finder.find(name)
-		if err != nil {
-			return nil, err
-		}
-		tags, values = append(tags, tag), append(values, where[name])
-	}
-	return func(id tsfile.DeviceID) bool {
-		for i, tag := range tags {
-			if keyOf(id, tag, info.IsTree()).Text != values[i] {
-				return false
-			}
-		}
-		return true
-	}, nil
 }
 
 // keyOf returns a device's value in one of the columns that keyNames names.

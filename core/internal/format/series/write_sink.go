@@ -6,6 +6,7 @@ import (
 
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/table"
+	"rowmill/core/recipe"
 )
 
 func layoutOf(target format.Target) (*Layout, []table.Guess, error) {
@@ -20,6 +21,14 @@ func check(target format.Target) ([]table.Guess, error) {
 		guesses[i].Text = strings.ToUpper(clause.Text[:1]) + clause.Text[1:] + "."
 	}
 	return guesses, err
+}
+
+func settled(target format.Target) recipe.TsFile {
+	settings := target.Recipe.TsFile
+	if layout, _, err := layoutOf(target); err == nil {
+		settings.Model, settings.Table = layout.model, layout.root
+	}
+	return settings
 }
 
 // runEncoder makes a run of each block.
@@ -89,7 +98,11 @@ func (s *sink) Finish() error {
 	for _, warning := range s.builder.Warnings() {
 		s.site.Note(warning)
 	}
-	return file.Finish(written)
+	if err := file.Finish(written); err != nil {
+		return err
+	}
+	s.site.Statement(s.builder.layout.statement())
+	return nil
 }
 
 func (s *sink) Close() {
