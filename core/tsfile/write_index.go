@@ -55,9 +55,10 @@ func (l *indexLevel) finish(end int64, kind byte) []byte {
 // indexWriter turns the sorted slabs of all chunk groups into the metadata of
 // each series and the trees above it, one table after another.
 type indexWriter struct {
-	out   *countingWriter
-	plans []*plan
-	bloom bloomFilter
+	out      *countingWriter
+	plans    []*plan
+	bloom    bloomFilter
+	onDevice func(id []byte)
 
 	// The slab in hand, from each of its device's groups.
 	slabKey []byte // the device's sort key and the slab's number
@@ -121,6 +122,9 @@ func (x *indexWriter) finishBefore(name []byte) error {
 	}
 	if err := x.writeSlab(); err != nil || bytes.Equal(name, x.name) {
 		return err
+	}
+	if _, id := cutPart(x.name); x.onDevice != nil {
+		x.onDevice(id)
 	}
 	x.series = 0
 	root, err := x.writeLevels(nodeLeafMeasurement, nodeInternalMeasurement)

@@ -21,6 +21,8 @@ type Options struct {
 	Memory int
 	// Properties are texts for the file's metadata, which other readers pass over.
 	Properties map[string]string
+	// OnDevice, if set, borrows the text of each device's ID during Close.
+	OnDevice func(id []byte)
 }
 
 // Writer writes a TsFile from start to end, without seeking. Devices may come
@@ -218,6 +220,7 @@ func (w *Writer) finish() error {
 	}
 	x, separator := &w.index, w.out.size
 	w.out.write([]byte{markerSeparator})
+	x.onDevice = w.options.OnDevice
 	x.bloom = newBloomFilter(w.series)
 	if err := w.slabs.drain(x.add); err != nil {
 		return err

@@ -2,6 +2,7 @@ package series
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,6 +47,15 @@ func (p *planner) nameRoot() error {
 	if slices.Contains(levels, "") || len(levels) == 1 && len(p.tags) == 0 && !p.pathColumns {
 		return badLayout("table", "give a path such as root.plant", "%q is not the path of a device", name)
 	}
+	if len(levels) > 1 {
+		const longest = longestDatabase - len(treeRoot+".``")
+		database := []rune(unquoteLevel(levels[1]))
+		if given == "" {
+			levels[1] = string(database[:min(len(database), longest)])
+		} else if len(database) > longest || slices.ContainsFunc(database, func(c rune) bool { return needsQuotes(c) && c != '-' }) {
+			return badLayout("table", fmt.Sprintf("use up to %d letters, digits, hyphens and underscores there", longest), "%q would be the database, and IoTDB takes no such name", levels[1])
+		}
+	}
 	p.root = legalPath(levels)
 	if p.root != given && !p.export {
 		p.guess("table", "the devices' paths start with %s", p.root)
@@ -75,7 +85,7 @@ func (p *planner) nameMeasurements(fields []tsfile.Field) {
 	for i, field := range fields {
 		names[i] = unquoteLevel(field.Name)
 	}
-	for i, name := range p.rename(names, strings.TrimSpace) {
+	for i, name := range p.rename(names, func(name string) string { return unreserved(strings.TrimSpace(name)) }) {
 		fields[i].Name = quoteLevel(name)
 	}
 }
@@ -99,9 +109,37 @@ func (p *planner) rename(names []string, legal func(string) string) []string {
 func legalPath(levels []string) string {
 	joined := treeRoot
 	for _, level := range levels[1:] {
-		joined += "." + quoteLevel(unquoteLevel(level))
+		joined += "." + quoteLevel(unreserved(unquoteLevel(level)))
 	}
 	return joined
+}
+
+// reservedLevels are those that IoTDB refuses in a path, or cannot select, in any case.
+const reservedLevels = "root|time|timestamp"
+
+// unreserved gives a reserved level an underscore.
+func unreserved(text string) string {
+	if isReserved(text) {
+		return text + "_"
+	}
+	return text
+}
+
+func isReserved(text string) bool {
+	for level := range strings.SplitSeq(reservedLevels, "|") {
+		if strings.EqualFold(text, level) {
+			return true
+		}
+	}
+	return false
+}
+
+// tagLevel makes a tag's value one level of a path. Different values stay different.
+func tagLevel(value string) string {
+	if isReserved(strings.TrimRight(value, "_")) {
+		value += "_"
+	}
+	return quoteLevel(value)
 }
 
 // numberLevel matches what IoTDB takes for a number. From any other level of plain
@@ -112,7 +150,7 @@ func needsQuotes(c rune) bool {
 	return !isASCIIAlphanumeric(c) && c != '_' && (c < 0x2E80 || c > 0x9FFF)
 }
 
-// quoteLevel makes any text one level of a path. Different texts stay different.
+// quoteLevel puts a text in backquotes if a path needs them.
 func quoteLevel(text string) string {
 	if !strings.ContainsFunc(text, needsQuotes) && !numberLevel.MatchString(text) {
 		return text
@@ -132,7 +170,7 @@ func (l *Layout) devicePath(text string) string {
 	if roles.IsTreePath(text) {
 		return legalPath(tsfile.SplitPath(text))
 	}
-	return l.root + "." + quoteLevel(text)
+	return l.root + "." + tagLevel(text)
 }
 
 // deviceID names the device that has a key, in buffer if it can.
@@ -156,7 +194,7 @@ func (l *Layout) deviceID(buffer tsfile.DeviceID, key []byte) tsfile.DeviceID {
 		return tsfile.TreeDevice(id[1].Text)
 	}
 	for i := 1; i < len(id); i++ {
-		id[i].Text = quoteLevel(id[i].Text)
+		id[i].Text = tagLevel(id[i].Text)
 	}
 	return tsfile.TreeDevice(id.String())
 }

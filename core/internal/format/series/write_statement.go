@@ -3,12 +3,10 @@ package series
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/table"
-	"rowmill/core/tsfile"
 )
 
 // longestDatabase is the most characters that IoTDB takes for a database's name.
@@ -38,17 +36,6 @@ func (p *planner) nameDatabase() error {
 		p.database = given
 	}
 	return nil
-}
-
-// warnings says what other programs need, or may get wrong, in a file that has been closed.
-func (l *Layout) warnings(out *tsfile.Writer) []table.Guess {
-	first, last := out.Times()
-	notes := l.precisionNeeded(timeSpan{first, last})
-	if field := out.LateField(); field != "" {
-		notes = append(notes, table.Guess{Setting: "model", Text: "A device has a long stretch of rows without the field " + strconv.Quote(field) +
-			". Apache's Java table query returns nulls for that field if it starts in the stretch; Python and Rowmill return the values."})
-	}
-	return notes
 }
 
 // precisionNeeded says what a server must be set to for times, since LOAD rescales none.
