@@ -13,7 +13,7 @@ func TestCsv2tsfile(t *testing.T) {
 	failure := func(line string, status int, message string) scenario {
 		return scenario{line: "rowmill csv2tsfile " + line, status: status, stderr: "rowmill: " + message + "\n"}
 	}
-	play(t, files{"in/a.csv": readings, "in/sub/b.CSV": readings + wrong, "in/c.tsv": "passed over", "s": schema, "d.parquet": "PAR1", "empty/": ""}, []scenario{
+	play(t, files{"in/a.csv": readings, "in/sub/b.CSV": readings + wrong, "in/c.tsv": "passed over", "s": schema, "empty/": ""}, []scenario{
 		{name: "short flags", line: "rowmill csv2tsfile -s in -t out -schema s -fd bad -b 1M -tn 2", status: exitRejected,
 			stderr: "note: --block_size has no effect: each input gives one file, in bounded memory.\n" +
 				"in/a.csv: 3 rows written to out/a.tsfile\n" +
@@ -31,11 +31,20 @@ func TestCsv2tsfile(t *testing.T) {
 			line:    "rowmill csv2tsfile -s a.csv -t . --table_name t --time_precision us --separator ';'" + quiet + " && rowmill convert -q a.tsfile --from-table t --to jsonl",
 			stdout:  `{"time":1700000000,"level":null}` + "\n" + `{"time":1700000001,"level":2}` + "\n",
 			changes: files{"a.tsfile": "TsFile of time,level\n1700000000,\n1700000001,2\n"}},
-		{name: "Arrow among CSV", given: files{"a.feather": "ARROW1", "b.csv": readings, "s": schema}, line: "rowmill csv2tsfile -s . -t out -schema s", status: exitFailed,
-			stderr:  "rowmill: a.feather: Rowmill does not read Arrow; export the data as CSV\nb.csv: 3 rows written to out/b.tsfile\n1 of 2 files converted: 3 rows written, 0 rejected\n",
-			changes: files{"out/b.tsfile": stored}},
-		failure("-s d.parquet -t out", exitFailed, "d.parquet: Rowmill does not read Parquet; export the data as CSV"),
-		failure("-s in -t out --format arrow", exitFailed, "Rowmill does not read Arrow; export the data as CSV"),
+		{name: "a path joined to its flag", line: "rowmill csv2tsfile -sourcein/a.csv -tout -schemas" + quiet, changes: files{"out/a.tsfile": stored}},
+		{name: "auto mode never asks", given: files{"a.csv": "date,time,level,day,count\n2024-01-05,1000,1.5,01/02/2024,\"1,234\"\n2024-01-06,2000,NA,03/04/2024,\"2,345\"\n"},
+			line: "rowmill csv2tsfile -s a.csv -t ." + quiet, changes: files{
+				"a.tsfile": "TsFile of time,date,level,day,count\n1000,2024-01-05,1.5,01/02/2024,\"1,234\"\n2000,2024-01-06,NA,03/04/2024,\"2,345\"\n"}},
+		{name: "finer digits are kept, or cut to a stated precision", given: files{"a.csv": "time,v\n1970-01-01T00:00:01.000002Z,1\n"},
+			line:    "rowmill csv2tsfile -s a.csv -t kept" + quiet + " && rowmill csv2tsfile -s a.csv -t cut --time_precision ms" + quiet,
+			changes: files{"kept/a.tsfile": "TsFile of time,v\n1000002,1\n", "cut/a.tsfile": "TsFile of time,v\n1000,1\n"}},
+		{name: "Parquet and Arrow match a schema by name",
+			given: files{"a.csv": "extra,level,time,site\nx,1.5,1,north\n", "s": schema + "extra SKIP\n"},
+			line: "mkdir in; trap 'rm -r in' EXIT; for name in p.parquet f.feather; do rowmill convert -q a.csv -o in/$name; done; cp a.csv in; " +
+				"rowmill csv2tsfile -s in -t out -schema s --format parquet" + quiet + " && rm in/a.csv in/p.parquet && rowmill csv2tsfile -s in -t out -schema s" + quiet,
+			changes: files{"out/p.tsfile": "TsFile of time,site,level\n1,north,1.5\n", "out/f.tsfile": "TsFile of time,site,level\n1,north,1.5\n"}},
+		failure("-s in -t out --format arrow", exitFailed, "there is no .arrow file under in"),
+		failure("-s in -t out --format orc", exitUsage, `unknown format "orc"; use one of arrow, csv, parquet`),
 		failure("-s empty -t out", exitFailed, "there is no .csv file under empty"),
 		failure("-s gone -t out", exitFailed, "cannot read gone: no such file or directory"),
 		failure("-s in -t out -schema gone", exitFailed, "cannot read gone: no such file or directory"),
@@ -56,6 +65,10 @@ func TestCsv2tsfileScript(t *testing.T) {
 	play(t, files{}, []scenario{
 		{name: "from PATH, without a schema", line: setUp + run, changes: files{
 			"o ut/pumps.tsfile": "TsFile of time,site,pumpnumber,model,cycle,pressure,flow\n1,north,11,a,1,2.5,140.0\n4,north,11,a,1,,141.5\n1,south,12,b,2,3.0,90.0\n"}},
+		{name: "the scripts for Parquet and Arrow",
+			line: `trap 'rm -r bin a.data' EXIT; mkdir bin; cp "$ROOT"/scripts/*2tsfile.sh bin; for format in parquet arrow; do ` +
+				`printf 'time,v\n1,2\n' | rowmill convert -q - --to $format -o a.data && bin/${format}2tsfile.sh -s a.data -t $format 2>/dev/null; done`,
+			changes: files{"parquet/a.tsfile": "TsFile of time,v\n1,2\n", "arrow/a.tsfile": "TsFile of time,v\n1,2\n"}},
 		{name: "from the checkout, with a schema",
 			line:    setUp + `mkdir -p my\ tools/dist/bin; ln -s "$(command -v rowmill)" my\ tools/dist/bin; PATH=${PATH#*:} ` + run + ` -schema "$ROOT/testdata/configs/pumps.schema"`,
 			changes: files{"o ut/pumps.tsfile": "TsFile of " + pumpsBySchema}},

@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"rowmill/core/internal/table"
@@ -36,7 +37,7 @@ type schemaFile struct {
 // types the values, its columns are the converter's outputs, by name.
 func (t *translation) tsFileSchema(s source, afterConverter bool) (recipe.Recipe, error) {
 	f := schemaFile{translation: t, out: recipe.Recipe{
-		Input:  recipe.Input{Header: new(true)},
+		Input:  recipe.Input{Header: new(true), Delimiter: new(",")},
 		Values: recipe.Values{Null: []string{""}}, // even a text column's empty cell is null
 		Types:  map[string]string{},
 		Output: recipe.Output{Format: "tsfile"},
@@ -93,8 +94,11 @@ func (f *schemaFile) readLines(s source) error {
 			list, line = &f.columns, line[len(word):]
 		case section >= 0:
 			list, line = &f.tags, line[len(word):]
-		case list == nil || word == line && strings.Contains(word, "_col") && table.Nearest(word, schemaSections) != "":
+		case (list == nil || word == line) && strings.Contains(word, "_col") && table.Nearest(word, schemaSections) != "":
 			return unknown(at, "setting", word, slices.Concat(schemaSections, schemaKeys))
+		case list == nil:
+			f.passOver(at, word)
+			continue
 		}
 		items := []string{line}
 		if list == &f.columns || !constantTag().MatchString(line) {
@@ -110,11 +114,21 @@ func (f *schemaFile) readLines(s source) error {
 	return nil
 }
 
+// passOver notes a key that Apache's tool would ignore in silence.
+func (f *schemaFile) passOver(at place, key string) {
+	hint := ""
+	if near := table.Nearest(key, schemaKeys); near != "" {
+		hint = "; did you mean " + strconv.Quote(near) + "?"
+	}
+	f.state(at, "", "the unknown setting %q has no effect%s", key, hint)
+}
+
 func (f *schemaFile) setting(at place, key, raw string) error {
 	i, value := slices.Index(schemaKeys, key), strings.TrimSpace(raw)
 	switch {
 	case i < 0:
-		return unknown(at, "setting", key, schemaKeys)
+		f.passOver(at, key)
+		return nil
 	case key == "null_format":
 		f.out.Values.Null = slices.Compact([]string{"", value})
 		return nil
@@ -124,6 +138,8 @@ func (f *schemaFile) setting(at place, key, raw string) error {
 		return at.Errorf("%s has no value", key)
 	case key == "time_column":
 		f.time = at
+	case key == "time_precision":
+		f.out.TsFile.Finer = "cut"
 	}
 	return set(&f.out, at, key, schemaFlags[i], value)
 }
@@ -241,8 +257,10 @@ func (f *schemaFile) readRoles() (err error) {
 		var name string
 		if match := constantTag().FindStringSubmatch(tag.text); match != nil {
 			name = match[1]
-			if _, isColumn := f.out.Types[name]; isColumn {
-				return fault(tag.place, "remove the DEFAULT, or SKIP the column", "%q is a column, but DEFAULT is for a tag that the input lacks", name)
+			if at := slices.Index(f.out.Input.Names, name); at >= 0 && !taken[name] {
+				f.state(tag.place, "", "%q has the DEFAULT in every row, so the column of that name is left out", name)
+				f.out.Input.Names[at] = ""
+				delete(f.out.Types, name)
 			}
 			if settings.ConstantTags == nil {
 				settings.ConstantTags = map[string]string{}
