@@ -172,14 +172,14 @@ func (e *Encoder) appendChunks(dst []byte, groupStart int, p *plan, g *Group) ([
 // chunks for those. Otherwise a table whose devices each have fields of their own would
 // grow with the square of their number.
 func isSparse(columns []Column) bool {
-	const mostEmptyChunks = 32
-	empty := 0
+	const mostEmptyChunks = 32 // for each that has values
+	filled := 0
 	for i := range columns {
-		if columns[i].isAllNull() {
-			empty++
+		if !columns[i].isAllNull() {
+			filled++
 		}
 	}
-	return mostEmptyChunks < empty && empty < len(columns)
+	return 0 < filled && mostEmptyChunks*filled < len(columns)-filled
 }
 
 func (c *Column) isAllNull() bool { return len(c.Null) > 0 && !slices.Contains(c.Null, false) }

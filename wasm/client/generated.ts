@@ -457,6 +457,8 @@ export interface TsFileSettings {
   model?: "table" | "tree" | "tree-unaligned";
   /** The TsFile table's name, or in the tree model the path above the tags */
   table?: string;
+  /** The database that a table's LOAD statement names */
+  database?: string;
   /** The time column */
   time?: string;
   /** A column of times of day, when the time column holds dates */

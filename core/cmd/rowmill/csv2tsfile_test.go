@@ -13,16 +13,19 @@ func TestCsv2tsfile(t *testing.T) {
 	failure := func(line string, status int, message string) scenario {
 		return scenario{line: "rowmill csv2tsfile " + line, status: status, stderr: "rowmill: " + message + "\n"}
 	}
+	load := func(name string) string {
+		return "load it with: LOAD '$PWD/" + name + ".tsfile' WITH ('database-name'='levels', 'on-success'='none', 'convert-on-type-mismatch'='false')\n"
+	}
 	play(t, files{"in/a.csv": readings, "in/sub/b.CSV": readings + wrong, "in/c.tsv": "passed over", "s": schema, "empty/": ""}, []scenario{
 		{name: "short flags", line: "rowmill csv2tsfile -s in -t out -schema s -fd bad -b 1M -tn 2", status: exitRejected,
 			stderr: "note: --block_size has no effect: each input gives one file, in bounded memory.\n" +
-				"in/a.csv: 3 rows written to out/a.tsfile\n" +
+				"in/a.csv: 3 rows written to out/a.tsfile\n" + load("out/a") +
 				`rejected: in/sub/b.CSV:5:3: "high" is not a double (column "level"); correct it, or declare another type` + "\n" +
-				"in/sub/b.CSV: 3 rows written to out/sub/b.tsfile; 1 rejected to bad/sub/b.CSV\n" +
+				"in/sub/b.CSV: 3 rows written to out/sub/b.tsfile; 1 rejected to bad/sub/b.CSV\n" + load("out/sub/b") +
 				"2 of 2 files converted: 6 rows written, 1 rejected\n",
 			changes: files{"out/a.tsfile": stored, "out/sub/b.tsfile": stored, "bad/sub/b.CSV": "time,site,level\n" + wrong}},
 		{name: "long flags", line: "rowmill csv2tsfile --source=in/a.csv --target out --schema=s --fail_dir bad --thread_num 1 --format csv --table_name x",
-			stderr: "note: --table_name has no effect beside a schema.\nin/a.csv: 3 rows written to out/a.tsfile\n", changes: files{"out/a.tsfile": stored}},
+			stderr: "note: --table_name has no effect beside a schema.\nin/a.csv: 3 rows written to out/a.tsfile\n" + load("out/a"), changes: files{"out/a.tsfile": stored}},
 		{name: "a second run", line: "cd in; for run in 1 2; do rowmill csv2tsfile -s . -t . -schema ../s; done" + quiet, status: exitRejected, changes: files{
 			"in/a.tsfile": stored, "in/a_1.tsfile": stored, "in/sub/b.tsfile": stored, "in/sub/b_1.tsfile": stored, "in/failed/sub/b.CSV": "time,site,level\n" + wrong}},
 		{name: "failed rows fed again", given: files{"failed/b.csv": readings + wrong, "s": schema}, line: "rowmill csv2tsfile -s failed -t . -schema s" + quiet,

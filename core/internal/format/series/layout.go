@@ -129,9 +129,6 @@ func (p *planner) chooseModel() error {
 	case p.model != modelTable && p.model != modelTree && p.model != modelUnaligned:
 		return badLayout("model", "use table, tree or tree-unaligned", "%q is not a TsFile model", p.model)
 	}
-	if len(p.columns) == 0 {
-		return badLayout("tags", "use fewer tags, or add a column, as with --compute seen=true", "IoTDB needs a column that is neither the time nor a tag")
-	}
 	if p.model == modelTable {
 		return nil
 	}
@@ -140,6 +137,9 @@ func (p *planner) chooseModel() error {
 		if tag.column < 0 && tag.constant == "" {
 			return badLayout("constant-tag", "give it one", "the tag %q is a level of a path, but has no value", p.tagNames[i])
 		}
+	}
+	if len(p.columns) == 0 {
+		return badLayout("tags", "use fewer tags, or add a column, as with --compute seen=true", "the tree model needs a column that is neither the time nor a tag")
 	}
 	return nil
 }

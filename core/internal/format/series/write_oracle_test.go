@@ -2,6 +2,7 @@ package series
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"fmt"
@@ -181,4 +182,29 @@ func TestApacheReadsWhatWeWrite(t *testing.T) {
 		t.Parallel()
 		checkQueries(t, oracle.Python, "tsfile_dump.py", slices.DeleteFunc(slices.Clone(all), func(q apacheQuery) bool { return q.javaOnly }))
 	})
+}
+
+func TestApacheReadsSparseDevices(t *testing.T) {
+	const fields, devices = 700, 20
+	var all []apacheQuery
+	for _, model := range []string{"", modelTree} {
+		s := randomSheet(6, sheetShape{devices: devices, rows: 3, fields: fields, nullTags: model == ""})
+		own := map[[2]any]int{}
+		for _, row := range s.rows {
+			device := [2]any(row[1:3])
+			own[device] = cmp.Or(own[device], len(own)+1)
+			for field := 1; field < fields; field++ {
+				if field%41 != own[device] {
+					row[3+field] = nil
+				}
+			}
+		}
+		job := buildJob{settings: recipe.TsFile{Model: model}}
+		if size := len(s.mustBuild(t, job).data); size > 10*fields*devices {
+			t.Errorf("%q: the file has %d bytes", model, size)
+		}
+		all = append(all, s.queries(t, "sparse "+model, job, false)...)
+	}
+	checkQueries(t, oracle.Java, "TsFileDump", all)
+	checkQueries(t, oracle.Python, "tsfile_dump.py", all)
 }

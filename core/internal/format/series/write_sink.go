@@ -70,6 +70,9 @@ func newSink(target format.Target, site format.Site) (format.Sink, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(layout.forms) == 0 {
+		return nil, badLayout("tags", "use fewer tags, or add a column, as with --compute seen=true", "IoTDB loads no table unless it has a column that is neither the time nor a tag")
+	}
 	scratch := func() (File, error) { return site.Scratch.Create() }
 	return &sink{site: site, builder: layout.NewBuilder(BuildOptions{Memory: site.Memory, Pool: site.Pool, Scratch: scratch})}, nil
 }
