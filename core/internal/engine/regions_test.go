@@ -273,3 +273,28 @@ func TestAWrappedTableGivesTheSameRowsOrAQuestion(t *testing.T) {
 		t.Errorf("%d of %d tables led to a question", asked, rounds)
 	}
 }
+
+// Gaps are judged by looking ahead, which must not depend on where a block ends.
+func TestGapsDoNotDependOnBlocks(t *testing.T) {
+	rng := rand.New(rand.NewPCG(12, 12))
+	for round := range 300 {
+		header := []string{"n,name,v", "name,n,v", "n", "name\tn"}[round%4]
+		row := []string{"%d,x,1.5", "x,%d,1.5", "%d", "x\t%d"}[round%4]
+		odd := []string{header, header + ",w", "1,y,2,3", "", "", " ", ",,", "Total,3,4", "v: speed, or so", "(2 rows)", "---,---,---", "# paused", "s,m,kg",
+			"\x00\x00", "\x1A", `7,"open`, `shut",2`, `7,"a\"b",1`, `7,"a "b" c",1`, "x\t\\N", "7,y", "foo,bar,baz", "\"a\nb\",1,2"}
+		text := header + "\n" + numbered(row, 0, 12)
+		for i := range rng.IntN(25) {
+			if rng.IntN(3) == 0 {
+				text += numbered(row, i, i+1+rng.IntN(3))
+			} else {
+				text += odd[rng.IntN(len(odd))] + "\n"
+			}
+		}
+		text, flags := text[:len(text)-rng.IntN(2)], []string{"to=" + []string{"jsonl", "tsv"}[round/4%2]}
+		want := runJob(t.Context(), t, jobOf(t, way{}, flags, "a.txt", text))
+		got := runJob(t.Context(), t, jobOf(t, way{blockBytes: 2 + rng.IntN(80), workers: 2}, flags, "a.txt", text))
+		if kindOf(want.err) == "bug" || got.whole() != want.whole() && !strings.Contains(got.String(), "already gone through") {
+			t.Fatalf("%v %q:\n got %q\nwant %q", flags, text, got.whole(), want.whole())
+		}
+	}
+}

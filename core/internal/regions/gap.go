@@ -96,7 +96,7 @@ func (b *Body) footerStart(rows []*Row) int {
 // startsTable reports whether the first row names the columns of those after it.
 func (b *Body) startsTable(rows []*Row, ended bool) bool {
 	names := rows[0]
-	if names.Filled < 2 || names.Filled*2 <= names.Used || names.typedCells() > 0 || names.IsRule() || names.IsRemark() && !b.SharesNames(names) {
+	if names.Filled < 2 || names.Filled*2 <= names.Used || names.typedCells() > 0 || names.IsRule() || names.isAbsent() || names.IsRemark() && !b.SharesNames(names) {
 		return false
 	}
 	rows = rows[:min(len(rows), HeaderReach)]

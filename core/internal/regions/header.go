@@ -37,7 +37,9 @@ func headerRows(rows []*Row) int {
 	if plain == 0 {
 		plain = min(len(rows), 2) // a table of text, under which only a rule can stand out
 	}
-	body := rows[plain:]
+	body := slices.DeleteFunc(slices.Clone(rows[plain:min(len(rows), profiledRows)]), func(r *Row) bool {
+		return r.lead() == Text && r.Width != rows[plain].Width || slices.ContainsFunc(rows[:plain], func(above *Row) bool { return bytes.Equal(above.Text, r.Text) })
+	})
 	columns, n := NewProfile(body), 1
 	for i := 1; i < plain; i++ {
 		if rows[i].Filled == 0 {
@@ -75,7 +77,7 @@ func (p *Profile) describedBy(row, names *Row, continues bool, body []*Row) bool
 	}
 	n := bits.OnesCount64(words)
 	switch {
-	case n == 0 || row.Filled*2 <= row.Width && row.Width < names.Used && row.Width < 2 || recurs(row, words, slices.DeleteFunc(slices.Clone(body[:min(len(body), profiledRows)]), isWords)):
+	case n == 0 || words&p.Pure == 0 || row.Width == 1 && names.Used > 1 || row.isAbsent() || recurs(row, words, body):
 		return false
 	case row.hasUnits() && (others == 0 || n > 2*others):
 		return true
