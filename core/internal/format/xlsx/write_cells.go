@@ -153,7 +153,7 @@ func (e *encoder) Add(f *format.Fragment, b *table.Batch) {
 	f.Bytes = dst
 	for i, count := range e.asText {
 		if count > 0 {
-			text := fmt.Sprintf("Column %q has %s times as text, since a sheet's dates start in March 1900 and stop at the millisecond.", e.schema[i].Name, table.Count)
+			text := fmt.Sprintf("Times in column %q that are written as text: %s. A sheet's dates start in March 1900 and stop at the millisecond.", e.schema[i].Name, table.Count)
 			b.Tallies.Add(table.Guess{Setting: "type", Text: text}, count)
 		}
 	}

@@ -1,8 +1,11 @@
 package xlsx_test
 
 import (
+	"archive/zip"
 	"encoding/json/v2"
 	"fmt"
+	"io/fs"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -12,22 +15,40 @@ import (
 	"rowmill/core/internal/format/xlsx"
 )
 
+// storedCells lists the cells under a workbook's header as they are stored, with text in quotes.
+func storedCells(t *testing.T, workbook string) string {
+	t.Helper()
+	archive, err := zip.NewReader(strings.NewReader(workbook), int64(len(workbook)))
+	if err != nil {
+		t.Fatalf("%v: %.200s", err, workbook)
+	}
+	xml, err := fs.ReadFile(archive, "xl/worksheets/sheet1.xml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rows, _ := strings.Cut(string(xml), "</row>")
+	var cells []string
+	for _, c := range regexp.MustCompile(`<c r="\w+"(?: s="\d+")?(?: t="(\w+)")?>(?:<v>|<is><t>)([^<]*)`).FindAllStringSubmatch(rows, -1) {
+		cells = append(cells, fmt.Sprintf(map[string]string{"": "%s", "b": "b%s", "inlineStr": "%q"}[c[1]], c[2]))
+	}
+	return strings.Join(cells, " ")
+}
+
 func TestWrite(t *testing.T) {
 	for _, tc := range []struct{ name, input, flags, want, note string }{
-		{name: "digits that a sheet would lose", input: "a,b\n999999999999999,1\n1000000000000001,2\n",
-			want: `{"a":999999999999999,"b":1}` + "\n" + `{"a":"1000000000000001","b":2}` + "\n"},
-		{name: "no numbers", input: "a,b\nNaN,1e-310\n", flags: "type=a=double type=b=double", want: `{"a":"NaN","b":"1.0E-310"}` + "\n"},
-		{name: "instants", input: "t\n2024-01-01T10:00:00+02:00\n", want: `{"t":"2024-01-01T08:00:00"}` + "\n", note: `Column "t" is shown in UTC`},
+		{name: "digits that a sheet would lose", input: "a,b\n999999999999999,1\n1000000000000001,2\n", want: `999999999999999 1 "1000000000000001" 2`},
+		{name: "no numbers", input: "a,b\nNaN,1e-310\n", flags: "type=a=double type=b=double", want: `"NaN" "1.0E-310"`},
+		{name: "words among numbers", input: "a,b\n1.5,x\nn/a,y\n2,z\n", want: `1.5 "x" "n/a" "y" 2 "z"`},
+		{name: "instants", input: "t\n2024-01-01T08:00:00+02:00\n", want: `45292.25`, note: `Column "t" is shown in UTC`},
 		{name: "microseconds", input: "t\n2024-01-01T10:00:00.000001Z\n", flags: "out-zone=+01:00",
-			want: `{"t":"2024-01-01T11:00:00.000001+01:00"}` + "\n", note: `Column "t" has 1 times as text`},
-		{name: "JSON's kinds", input: `[{"a":1.5,"b":"2"},{"a":"x","b":true},{"a":[1],"b":1e999}]`,
-			want: `{"a":1.5,"b":"2"}` + "\n" + `{"a":"x","b":true}` + "\n" + `{"a":"[1]","b":"1e999"}` + "\n"},
+			want: `"2024-01-01T11:00:00.000001+01:00"`, note: `Times in column "t" that are written as text: 1.`},
+		{name: "JSON's kinds", input: `[{"a":1.5,"b":"2"},{"a":"x","b":true},{"a":[1],"b":1e999}]`, want: `1.5 "2" "x" b1 "[1]" "1e999"`},
 		{name: "no rows", input: "a,b\n", want: ""},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			written := convert(t, "a", tc.input, "to=xlsx "+tc.flags)
-			if got := convert(t, "a.xlsx", written.String(), "to=jsonl header=true all-rows=true"); written.err != nil || got.String() != tc.want {
-				t.Errorf("got %s (%v), want %s", got, written.err, tc.want)
+			if got := storedCells(t, written.String()); got != tc.want {
+				t.Errorf("got %s, want %s", got, tc.want)
 			}
 			if !strings.Contains(written.notes(), tc.note) {
 				t.Errorf("the notes lack %q:\n%s", tc.note, written.notes())
