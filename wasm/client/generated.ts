@@ -703,5 +703,19 @@ export const formats: readonly FormatInfo[] = [
       "typed": true,
       "schema": true
     }
+  },
+  {
+    "name": "line-protocol",
+    "label": "InfluxDB line protocol",
+    "extensions": [
+      ".lp",
+      ".line"
+    ],
+    "mediaType": "text/plain",
+    "read": {
+      "binary": true,
+      "typed": true,
+      "tables": true
+    }
   }
 ];

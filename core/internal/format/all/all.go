@@ -8,6 +8,7 @@ import (
 	"rowmill/core/internal/format/delimited"
 	"rowmill/core/internal/format/features"
 	"rowmill/core/internal/format/jsonrows"
+	"rowmill/core/internal/format/lineprotocol"
 	"rowmill/core/internal/format/parquet"
 	"rowmill/core/internal/format/series"
 	"rowmill/core/internal/format/xlsx"
@@ -21,4 +22,5 @@ func init() {
 	format.Register(xlsx.Formats...)
 	format.Register(parquet.Formats...)
 	format.Register(arrow.Formats...)
+	format.Register(lineprotocol.Formats...)
 }
