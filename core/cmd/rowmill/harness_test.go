@@ -103,7 +103,7 @@ func (s *sandbox) wait(cmd *exec.Cmd) (got ending) {
 		got.stdout = stdout.String()
 	}
 	if stderr, ok := cmd.Stderr.(*bytes.Buffer); ok {
-		got.stderr = strings.NewReplacer(s.scratch, "$TMPDIR", root, "$ROOT").Replace(stderr.String())
+		got.stderr = strings.NewReplacer(s.scratch, "$TMPDIR", s.folder, "$PWD", root, "$ROOT").Replace(stderr.String())
 	}
 	got.status = cmd.ProcessState.ExitCode()
 	return got

@@ -129,8 +129,7 @@ func (p *planner) convert(rs *results, report *Report) error {
 
 // revisable reports whether a late fact could change what has been written.
 func (p *planner) revisable() bool {
-	depends := p.infers() || p.spellingIsOpen() || p.hasKeyed() && !p.inputs[0].plan.Closed
-	return depends && !p.covers(p.surpriseGoal()) || p.tagsGuessed
+	return p.depends() && !p.covers(p.surpriseGoal()) || p.tagsGuessed
 }
 
 func (p *planner) allGuesses() []table.Guess {

@@ -191,7 +191,7 @@ func TestConvert(t *testing.T) {
 			"== a.csv\na,b\né,1\nਊ,2\n== a.rejected.csv\n\xFF\xFEa\x00,\x00b\x00\n\x00\"\x00x\x00\n\x00" +
 				"!! a.csv:3:1: the quote that opens on line 3 never closes (column \"a\"); close the quote, and double any quote inside the value\n",
 		},
-		{"gzip", []string{"to=jsonl"}, []string{"a.csv.gz", gzipped("id,n\na,1\nb,2.5\n")}, "== a.jsonl\n{\"id\":\"a\",\"n\":1.0}\n{\"id\":\"b\",\"n\":2.5}\n"},
+		{"gzip", []string{"to=jsonl"}, []string{"a.csv.gz", gzipped("id,n\na,1\nb,2.5\n")}, "== a.jsonl\n{\"id\":\"a\",\"n\":1}\n{\"id\":\"b\",\"n\":2.5}\n"},
 		{"gzip cut short", nil, []string{"a.csv.gz", gzipped("id,n\na,1\nb,2.5\n")[:30]}, "error: a.csv.gz: the gzip file is damaged or cut short (unexpected EOF)"},
 		{"JSON keys keep their order", nil, []string{"a.json", `[{"b":1,"a":{"x":"1"}},{"c":[1, 2]}]`}, "== a.csv\nb,a.x,c\n1,1,\n,,\"[1,2]\"\n"},
 		{"JSON keeps its kinds", []string{"to=jsonl"}, []string{"a.json", `[{"a":"1","b":1.50,"c":null}]`}, "== a.jsonl\n{\"a\":\"1\",\"b\":1.50,\"c\":null}\n"},
@@ -231,13 +231,13 @@ func TestConvert(t *testing.T) {
 			"a code fence around JSON", nil, []string{"a.json", "```json\n{\"n\":1}\n```\n"},
 			"error: a.json:1: \"```json\" stands above the JSON records, and is not JSON; remove comments and code fences",
 		},
-		{"a typeset minus", []string{"to=jsonl"}, []string{"a.csv", "n,x\n\u22127,\u22120.5\n2,1\n"}, "== a.jsonl\n{\"n\":-7,\"x\":-0.5}\n{\"n\":2,\"x\":1.0}\n"},
+		{"a typeset minus", []string{"to=jsonl"}, []string{"a.csv", "n,x\n\u22127,\u22120.5\n2,1\n"}, "== a.jsonl\n{\"n\":-7,\"x\":-0.5}\n{\"n\":2,\"x\":1}\n"},
 		{"empty rows are blank in JSON", []string{"to=jsonl"}, []string{"a.csv", "id,n\na,1\n,\nb,2\n"}, "== a.jsonl\n{\"id\":\"a\",\"n\":1}\n{\"id\":\"b\",\"n\":2}\n"},
 		{"but stay in delimited text", nil, []string{"a.csv", "id,n\na,1\n,\nb,2\n"}, "== a.csv\nid,n\na,1\n,\nb,2\n"},
 		{
 			"points beside decimal commas", []string{"to=jsonl"}, []string{"a.csv", "n;x\n1.234;0,5\n2.500;1,5\n"},
-			`error: a.csv: the points may separate thousands, since "x" has decimal commas (column "n"); ` +
-				"set --decimal to comma or, if only this column has decimal points, give it the type double with --type",
+			`error: a.csv:2: the point in "1.234" may separate thousands or decimals, since other columns have decimal commas (column "n"); ` +
+				"set --decimal to point or comma or, if only this column has decimal points, give it the type double with --type",
 		},
 		{"the answer for one column", []string{"to=jsonl", "type=n=double"}, []string{"a.csv", "n;x\n1.234;0,5\n"}, "== a.jsonl\n{\"n\":1.234,\"x\":0.5}\n"},
 		{

@@ -44,7 +44,7 @@ type failingWriter struct{ io.Closer }
 func (failingWriter) Write([]byte) (int, error) { return 0, errors.New("the disk is full") }
 
 func TestFaultsEndWithATrueMessageAndLeaveNothing(t *testing.T) {
-	input := "n,v\n" + filler("%d,1\n") + filler("%d,2\n")
+	input := "n,v,x\n" + filler("%d,1,0.5\n") + filler("%d,2,0.5\n")
 	for name, tc := range map[string]struct {
 		spoil func(job *Job, cancel func())
 		want  string
