@@ -152,7 +152,7 @@ func (f *Front) dropEmptyRows(b *table.Batch) (count int) {
 		return 0
 	}
 	for row, span := range b.Columns[0].Spans {
-		if span.Start == span.End && !slices.ContainsFunc(b.Columns, func(c table.Column) bool { return len(c.Bytes(row)) > 0 }) {
+		if span.Start == span.End && !b.IsDropped(row) && !slices.ContainsFunc(b.Columns, func(c table.Column) bool { return len(c.Bytes(row)) > 0 }) {
 			b.Drop(row)
 			count++
 		}

@@ -22,7 +22,8 @@ func (w *Worker) watch(at Point) bool { return w.Watch == nil || w.Watch(at, &w.
 // convertBatch takes a Batch through the stages, as far as the Plan's Goal.
 func (w *Worker) convertBatch() {
 	b, result, goal := &w.batch, w.result, w.plan.Goal
-	records := b.Rows
+	records := b.Rows - b.Notes
+	result.Notes += b.Notes
 	blank := w.front.dropEmptyRows(b)
 	result.Records, result.Blank = result.Records+records-blank, result.Blank+blank
 	if w.front.Needs.Lines {

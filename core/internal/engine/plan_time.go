@@ -140,9 +140,13 @@ func (p *planner) spellTimes() ([]parse.TimeSpec, error) {
 		spec, _, err := p.spellTime(in, settings)
 		problem, failed := errors.AsType[*Problem](err)
 		asks[at], finest = failed && problem.Setting == "epoch", max(finest, spec.Precision)
+		if unit := in.plan.Outputs[p.time.Column].Field.Unit; stated.Finer == "keep" && unit <= table.Nanos {
+			finest = max(finest, unit)
+		}
 	}
-	if len(p.inputs) > 1 && settings.Precision == "" && finest != table.Millis {
+	if settings.Precision == "" && finest != table.Millis {
 		settings.Precision = finest.String()
+		p.guesses = append(p.guesses, table.Guess{Setting: "precision", Text: "The times are finer than milliseconds, so the precision is " + settings.Precision + "."})
 	}
 	specs := make([]parse.TimeSpec, len(p.inputs))
 	for at, in := range p.inputs {

@@ -38,6 +38,8 @@ type Batch struct {
 	Dropped []bool
 	// Faults lists the dropped rows that were rejected, in any order.
 	Faults []RowFault
+	// Notes is how many of the rows that the reader has dropped are notes, and no records.
+	Notes int
 	// Explain is false once the Report has enough Problems to show.
 	Explain bool
 

@@ -87,7 +87,6 @@ func ChooseTime(name string, e Evidence, s TimeSettings, c Conventions) (TimeSpe
 	case places <= 3 || s.Precision != "" || s.Rounds():
 	case s.Finer == keepFiner:
 		spec.Precision = unitFor(places)
-		d.guess("precision", "has finer digits than milliseconds, so the precision is "+spec.Precision.String())
 	default:
 		d.askPrecision(unitFor(places))
 	}
