@@ -14,7 +14,7 @@ var (
 	feedProperties = []string{"type", "quoteChar", "delimiter", "prefixesToSkip", "linesToSkip", "encoding", "header", "lineEnd", "inputs", "outputs"}
 	feedFlags      = map[string]string{"quoteChar": "quote", "delimiter": "delimiter", "linesToSkip": "skip-lines", "header": "header", "lineEnd": "line-end"}
 	lineEndNames   = map[string]string{"\n": "lf", `\n`: "lf", "\r\n": "crlf", `\r\n`: "crlf", "CR_LF": "crlf", "\r": "cr", `\r`: "cr"}
-	// wrapping is the line break that the manual prints inside a value's quotes.
+	// wrapping is a line break inside a value's quotes, as text copied from a manual has.
 	wrapping = pattern(`^[\r\n]\s*|[\r\n]\s*$`)
 )
 
@@ -70,7 +70,7 @@ func (t *translation) feedBean(root *element) (*element, error) {
 	return nil, root.Errorf("this XML has no bean whose class is FlatFileFeedConfig")
 }
 
-// properties returns a bean's, with those in Spring's p: shorthand as elements too.
+// properties returns a bean's <property> elements, and makes one of each p:name attribute.
 func properties(bean *element) (all []*element) {
 	for _, attr := range bean.attrs {
 		if attr.Name.Space == "p" || strings.HasSuffix(attr.Name.Space, "/schema/p") {

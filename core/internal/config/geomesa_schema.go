@@ -34,7 +34,8 @@ func (r *reader) spec(s source) writtenSchema {
 	return schema
 }
 
-// isSpec lets a type be a slip, if another is right.
+// isSpec reports whether a text is a schema spec. One known type is enough, so
+// that a slip in another is reported and the file is not taken for data.
 func isSpec(text string) bool {
 	const enough = 100 // types to judge by
 	spec, err := recipe.ParseSchemaSpec(text)
@@ -57,7 +58,7 @@ func isSpec(text string) bool {
 	return anyRight
 }
 
-// sft reads a member of geomesa.sfts.
+// sft reads a schema written as HOCON, which GeoMesa calls a simple feature type.
 func (r *reader) sft(v *hocon.Value) writtenSchema {
 	schema := writtenSchema{place: v.Place}
 	r.checkKeys(r.as(v, hocon.Object, "a schema"), "type-name", "attributes", "fields", "user-data")

@@ -36,7 +36,7 @@ func javaTokens(s source) (tokens []javaToken) {
 	return tokens
 }
 
-// java walks tokens.
+// java is a cursor in the tokens of Java source.
 type java struct {
 	tokens []javaToken
 	last   place // of the token last taken

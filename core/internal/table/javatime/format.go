@@ -55,7 +55,7 @@ func (s *step) appendNumber(dst []byte, value int64) []byte {
 	return padLeft(dst, start, s.least, '0')
 }
 
-// padLeft widens dst[start:].
+// padLeft fills dst[start:] up to a width, from the left.
 func padLeft(dst []byte, start, width int, fill byte) []byte {
 	missing := width - (len(dst) - start)
 	if missing <= 0 {
