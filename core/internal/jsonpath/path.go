@@ -223,7 +223,7 @@ func (p *Path) follow(value []byte, segments []*spec.Segment) {
 			p.followParts(value, selector, segment.IsDescendant(), rest)
 		} else if member := Member(value, string(name)); member != nil {
 			p.follow(member, rest)
-		} else if len(rest) == 0 && value[0] == '{' && !segment.IsDescendant() {
+		} else if len(rest) == 0 && value[0] == '{' {
 			p.found = append(p.found, absent)
 		}
 	}
