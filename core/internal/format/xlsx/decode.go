@@ -163,6 +163,7 @@ func (d *decoder) fill(b *table.Batch) {
 		}
 		if d.waiting = d.waiting[1:]; row.leftOut {
 			b.Drop(at)
+			b.Notes++
 		}
 		for _, c := range d.cellsOf(*row) {
 			if int(c.column) >= len(slots) || slots[c.column] <= 0 {

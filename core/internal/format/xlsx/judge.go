@@ -24,7 +24,7 @@ func (g *grid) patternOf(row gridRow, e extent) (p pattern) {
 	return p
 }
 
-// judge marks the rows that are not the table's, and drops a footer.
+// judge marks the rows that are not the table's.
 func (d *decoder) judge(ended bool, tallies *table.Tallies) error {
 	d.ordinary = ordinaryRows{}
 	for at := 0; at < len(d.rows); {
@@ -48,13 +48,13 @@ func (d *decoder) judge(ended bool, tallies *table.Tallies) error {
 				return anotherTable(shaped[gap.Start], shaped[gap.End])
 			}
 			for i := gap.Start; i < gap.End; i++ {
-				if d.rows[at+i].leftOut = true; shaped[i].Filled > 0 {
+				d.rows[at+i].leftOut = true
+				if gap.Kind == regions.Footer {
+					d.rows[at+i].gap = 0 // the table has ended
+				}
+				if shaped[i].Filled > 0 {
 					tallies.Add(gap.Kind.Note(shaped[i]), 1)
 				}
-			}
-			if gap.Kind == regions.Footer {
-				d.rows = d.rows[:at+gap.Start]
-				return nil
 			}
 			at += gap.End
 		}

@@ -151,8 +151,12 @@ func TestTypedRowsAreThoseOfTheCSV(t *testing.T) {
 		for _, taskBytes := range []int{0, 20_000, 23_456} {
 			t.Run(fmt.Sprint(name, "/", taskBytes), func(t *testing.T) {
 				xlsx.Shrink(t, taskBytes, 0, 0)
-				if got := convert(t, "a.xlsx", book{rows: rowsOf(text) + blanks}.String(), "to=jsonl"); got.String() != want.String() {
-					t.Errorf("got %d bytes, want %d:\n%.300s\n%s", len(got.String()), len(want.String()), got, got.notes())
+				got := convert(t, "a.xlsx", book{rows: rowsOf(text) + blanks}.String(), "to=jsonl")
+				if got.String() != want.String() {
+					t.Fatalf("got %d bytes, want %d:\n%.300s\n%s", len(got.String()), len(want.String()), got, got.notes())
+				}
+				if skipped := got.report.Skipped; skipped.Notes != want.report.Skipped.Notes || skipped.Filtered != 0 {
+					t.Errorf("skipped %+v, and of the CSV %+v", skipped, want.report.Skipped)
 				}
 			})
 		}
