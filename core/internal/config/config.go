@@ -108,10 +108,9 @@ func Translate(files []File, o Options) (recipe.Recipe, []table.Guess, error) {
 	}
 	last, lastMonad := -1, -1
 	for i, s := range sources {
-		switch s.kind {
-		case GeoMesa, SchemaSpec:
+		if s.kind == GeoMesa || s.kind == SchemaSpec {
 			last = i
-		case Monad:
+		} else if s.kind == Monad {
 			lastMonad = i
 		}
 	}

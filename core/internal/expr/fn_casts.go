@@ -18,7 +18,7 @@ var castNames = []string{"int", "integer", "long", "float", "double", "string", 
 // castNamed returns the cast written ::name, or nil.
 func castNamed(name string) *definition {
 	toNumber := func(gives kind, cast unaryFunc) *definition {
-		return &definition{gives: gives, operation: strictUnary(cast), bind: func(k call) *mistake { k.readDigitsOfTimes(); return nil }}
+		return &definition{gives: gives, operation: strictUnary(cast), bind: castsNumbers}
 	}
 	switch name {
 	case "int", "integer":
@@ -28,11 +28,7 @@ func castNamed(name string) *definition {
 	case "float":
 		return toNumber(kindFloat, toFloat)
 	case "double":
-		return &definition{gives: kindDouble, operation: strictUnary(toDouble), bind: func(k call) *mistake {
-			k.readDigitsOfTimes()
-			k.useDoubleLane()
-			return nil
-		}}
+		return toNumber(kindDouble, toDouble)
 	case "boolean", "bool":
 		return &definition{gives: kindBool, operation: strictUnary(toBoolean)}
 	case "string":
@@ -41,11 +37,12 @@ func castNamed(name string) *definition {
 	return nil
 }
 
-// readDigitsOfTimes gives a cast the digits of a column that is taken for times, such as 20260304.
-func (k call) readDigitsOfTimes() {
+// castsNumbers gives a cast the digits of a column that is taken for times, such as 20260304.
+func castsNumbers(k call) *mistake {
 	if k.args[0].column > 0 && k.args[0].shape.kinds&kindTime != 0 {
 		k.args[0] = k.c.asWritten(k.args[0])
 	}
+	return nil
 }
 
 func castFunctions() []definition {
@@ -69,8 +66,7 @@ func lenientCast(names, like string, gives kind, cast unaryFunc, example, result
 			if len(k.args) > 1 {
 				k.shape = k.shape.or(k.args[1].shape)
 			}
-			k.readDigitsOfTimes()
-			return nil
+			return castsNumbers(k)
 		},
 		operation: defaulting(func(m *machine, args []value) value {
 			if v := cast(m, args[0]); !v.is(kindFault) {

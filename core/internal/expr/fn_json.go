@@ -221,16 +221,14 @@ func arrayToObject(m *machine, args []value) value {
 	if array.is(kindFault) {
 		return array
 	}
-	start := len(m.text)
-	m.text = append(m.text, '{')
+	object := append(m.text, '{')
 	for c, i := jsonpath.Open(m.bytes(array)), int64(0); c.Next(); i++ {
 		if i > 0 {
-			m.text = append(m.text, ',')
+			object = append(object, ',')
 		}
-		m.text = append(append(table.AppendInt(append(m.text, '"'), i), '"', ':'), c.Value...)
+		object = append(append(table.AppendInt(append(object, '"'), i), '"', ':'), c.Value...)
 	}
-	m.text = append(m.text, '}')
-	return m.since(kindJSON, start)
+	return m.made(kindJSON, append(object, '}'))
 }
 
 func emptyJSONToNull(m *machine, v value) value {

@@ -134,9 +134,10 @@ func (r *reader) addFeatures(record []byte) (reason string) {
 		return "has nothing at"
 	}
 	for _, feature := range found {
-		if !jsonpath.IsAbsent(feature) {
-			r.addFeature(feature)
+		if jsonpath.IsAbsent(feature) {
+			return "lacks a feature at"
 		}
+		r.addFeature(feature)
 	}
 	return ""
 }
