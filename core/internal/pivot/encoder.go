@@ -36,6 +36,7 @@ func (e *encoder) Add(_ *format.Fragment, b *table.Batch) {
 	}
 	names, values := []*table.Column{e.nameColumn(b)}, e.asText(b, e.values)
 	spans, marked := names[0].Spans, len(b.Columns[e.values].Null)+len(values.Literal) > 0
+	key, keyRow := uint32(0), -1
 	for row := range b.Rows {
 		if b.IsDropped(row) {
 			continue
@@ -49,8 +50,12 @@ func (e *encoder) Add(_ *format.Fragment, b *table.Batch) {
 		if marked {
 			head |= uint32(marksOf(&b.Columns[e.values], row)) << 24
 		}
-		e.key = spill.Key(e.key, e.keyed, row)
-		e.file(e.run.Keys.Number(e.key), head, b.First+row, values.Data, values.Spans[row])
+		// Rows of one key are either neighbours or far apart, so looking keys up gains nothing.
+		if keyRow < 0 || !sameCells(e.keyed, keyRow, row) {
+			e.key = spill.Key(e.key, e.keyed, row)
+			key, keyRow = e.run.Keys.Add(e.key), row
+		}
+		e.file(key, head, b.First+row, values.Data, values.Spans[row])
 	}
 }
 
@@ -64,7 +69,7 @@ func (e *encoder) addJoined(b *table.Batch) {
 			continue
 		}
 		e.key = spill.Key(e.key, e.keyed, row)
-		key, before := e.run.Keys.Number(e.key), len(e.run.Filed)
+		key, before := e.run.Keys.Add(e.key), len(e.run.Filed)
 		for i, column := range e.joined {
 			if c := &b.Columns[column]; c.HasValue(row) {
 				e.file(key, uint32(i)|uint32(marksOf(c, row))<<24, b.First+row, values[i].Data, values[i].Spans[row])
@@ -87,6 +92,29 @@ func (e *encoder) file(key, head uint32, row int, data []byte, value table.Span)
 	binary.LittleEndian.PutUint32(record[spill.RowAt:], uint32(row))
 	copyShort(record[spill.HeadBytes:], data[value.Start:], size-spill.HeadBytes)
 	e.run.Records, e.run.Filed = e.run.Records[:at+size], append(e.run.Filed, spill.Filed{Key: key, Size: uint32(size)})
+}
+
+// sameCells reports whether two rows have the same texts. It compares from the
+// end, where times differ.
+func sameCells(columns []*table.Column, a, b int) bool {
+	for _, c := range columns {
+		x, y := c.Bytes(a), c.Bytes(b)
+		if len(x) != len(y) {
+			return false
+		}
+		n := len(x)
+		for ; n >= 8; n -= 8 {
+			if binary.LittleEndian.Uint64(x[n-8:]) != binary.LittleEndian.Uint64(y[n-8:]) {
+				return false
+			}
+		}
+		for ; n > 0; n-- {
+			if x[n-1] != y[n-1] {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // copyShort copies n bytes, and may copy a word in all if they are fewer.

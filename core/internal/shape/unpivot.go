@@ -37,6 +37,7 @@ func newUnpivot(r *recipe.Recipe, columns table.Schema) (table.Stage, error) {
 			u.labels.AppendText([]byte(columns[i].Name))
 		}
 	}
+	u.labels.Data = slices.Grow(u.labels.Data, 8) // writers copy by the word where there is room
 	value := columns[u.melted[0]]
 	var own []int
 	for i, field := range columns {

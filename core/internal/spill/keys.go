@@ -116,8 +116,7 @@ func (s *KeySet) Number(key []byte) uint32 {
 	for mask, at := uint32(len(s.slots)-1), keyHash(key); ; at++ {
 		slot := &s.slots[at&mask]
 		if *slot == 0 {
-			s.spans = append(s.spans, table.Span{Start: uint32(len(s.keys)), End: uint32(len(s.keys) + len(key))})
-			s.keys, *slot = append(s.keys, key...), uint32(len(s.spans))
+			*slot = s.Add(key) + 1
 			return *slot - 1
 		}
 		known := s.Key(*slot - 1)
@@ -135,6 +134,13 @@ func (s *KeySet) Number(key []byte) uint32 {
 			return *slot - 1
 		}
 	}
+}
+
+// Add gives a key the next number, whether or not it has one. Number does not find it.
+func (s *KeySet) Add(key []byte) uint32 {
+	s.spans = append(s.spans, table.Span{Start: uint32(len(s.keys)), End: uint32(len(s.keys) + len(key))})
+	s.keys = append(s.keys, key...)
+	return uint32(len(s.spans) - 1)
 }
 
 func (s *KeySet) grow() {

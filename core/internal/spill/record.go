@@ -61,6 +61,12 @@ type segmentReader struct {
 func (r *segmentReader) next() bool {
 	for {
 		rest := r.data[r.at:]
+		if len(rest) > 0x100 && rest[0] < 0x80 && rest[0] != baseMark && rest[1+rest[0]] < 0x80 { // both lengths take a byte
+			start := 2 + int(rest[0])
+			end := start + int(rest[start-1])
+			r.Key, r.Records, r.at = rest[1:start-1], rest[start:end], r.at+end
+			return true
+		}
 		keyLength, n := binary.Uvarint(rest)
 		keyEnd := n + int(keyLength)
 		if keyLength == baseMark {

@@ -17,13 +17,14 @@ type Writer struct {
 	open, close string    // around a row's members
 	keys        []prefix  // by column
 	members     []*nested // in place of keys, if some columns go into objects
+	keyBytes    int
 	scratch     []byte
 }
 
 // prefix is what comes before a value: a comma if need be, the key and a colon.
 type prefix struct {
-	text      []byte
-	low, high uint64 // its first 16 bytes
+	text  []byte
+	start [32]byte // of text
 }
 
 // NewWriter makes a Writer of JSON Lines, or else of an array. The schema's
@@ -39,9 +40,8 @@ func NewWriter(schema table.Schema, lines bool) *Writer {
 			text = []byte(w.open)
 		}
 		text = append(appendString(text, []byte(field.Name)), ':')
-		var words [16]byte
-		copy(words[:], text)
-		w.keys[i] = prefix{text, binary.LittleEndian.Uint64(words[:]), binary.LittleEndian.Uint64(words[8:])}
+		w.keys[i].text, w.keyBytes = text, w.keyBytes+len(text)
+		copy(w.keys[i].start[:], text)
 	}
 	return w
 }
@@ -82,31 +82,50 @@ func (w *Writer) AppendRows(dst []byte, ends []uint32, b *table.Batch) ([]byte, 
 			rejectRepeatedKeys(&columns[i], b)
 		}
 	}
+	if w.members == nil && len(columns) > 0 {
+		return w.appendFlat(dst, ends, b)
+	}
+	for row := range b.Rows {
+		if !b.IsDropped(row) {
+			dst = append(w.appendNested(append(dst, w.open...), columns, row), w.close...)
+			ends = append(ends, uint32(len(dst)))
+		}
+	}
+	return dst, ends
+}
+
+// appendFlat is AppendRows without nested objects. It copies keys and short texts
+// by the word, into the room past the end of dst.
+func (w *Writer) appendFlat(dst []byte, ends []uint32, b *table.Batch) ([]byte, []uint32) {
+	const short = 24
+	columns, keys := b.Columns[:len(w.keys)], w.keys
+	dst = slices.Grow(dst, b.Rows*w.keyBytes)
 	for row := range b.Rows {
 		if b.IsDropped(row) {
 			continue
 		}
-		if w.members != nil {
-			dst = append(w.appendNested(append(dst, w.open...), columns, row), w.close...)
-			ends = append(ends, uint32(len(dst)))
-			continue
-		}
-		if len(columns) == 0 {
-			dst = append(dst, w.open...)
-		}
-		for i := range columns {
-			key := &w.keys[i]
-			if n := len(dst); len(key.text) <= 16 && cap(dst)-n >= 16 {
-				room := dst[n : n+16]
-				binary.LittleEndian.PutUint64(room, key.low)
-				binary.LittleEndian.PutUint64(room[8:], key.high)
-				dst = dst[:n+len(key.text)]
-			} else {
-				dst = append(dst, key.text...)
+		for i := range keys {
+			key, c, n := &keys[i], &columns[i], len(dst)
+			if len(key.text) > len(key.start) || cap(dst)-n < 64 {
+				dst = w.appendValue(append(dst, key.text...), c, row)
+				continue
 			}
-			dst = w.appendValue(dst, &columns[i], row)
+			room := (*[64]byte)(dst[n : n+64])
+			*(*[32]byte)(room[:]) = key.start
+			at := len(key.text) & 63
+			if c.Type == table.Text && len(c.Literal) != 0 && c.Literal[row] && !c.IsNull(row) {
+				if span := c.Spans[row]; span.End-span.Start <= short && int(span.Start)+short <= cap(c.Data) {
+					*(*[short]byte)(room[at:]) = [short]byte(c.Data[span.Start : span.Start+short])
+					dst = dst[:n+at+int(span.End-span.Start)]
+					continue
+				}
+			}
+			dst = w.appendValue(dst[:n+at], c, row)
 		}
-		dst = append(dst, w.close...)
+		dst = append(dst, '}')
+		if w.lines {
+			dst = append(dst, '\n')
+		}
 		ends = append(ends, uint32(len(dst)))
 	}
 	return dst, ends
@@ -118,7 +137,7 @@ func (w *Writer) appendValue(dst []byte, c *table.Column, row int) []byte {
 	}
 	switch c.Type {
 	case table.Text, table.Geometry:
-		text := c.Data[c.Spans[row].Start:c.Spans[row].End:len(c.Data)]
+		text := c.Data[c.Spans[row].Start:c.Spans[row].End]
 		if len(c.Literal) != 0 && c.Literal[row] {
 			return append(dst, text...)
 		}
