@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"io"
-	"strconv"
 
 	"rowmill/core/internal/spill"
 	"rowmill/core/internal/table"
@@ -35,7 +34,7 @@ type Builder struct {
 	rows, records int64
 	// groupBytes, unless zero, is the size of records past which a device is cut by time.
 	groupBytes int64
-	lateField  string
+	warnings   []table.Guess
 }
 
 // NewBuilder returns a Builder, which must be closed.
@@ -65,8 +64,8 @@ func (b *Builder) Add(run []byte, firstRow int64) error {
 // device. (A row that feeds several devices may be left out of only some.) Either
 // function may be nil.
 func (b *Builder) Finish(ctx context.Context, w io.Writer, duplicate func(dropped, kept, time int64), progress func(rowsDone int64)) error {
-	out := tsfile.NewWriter(w, &tsfile.Options{Scratch: b.options.Scratch, Memory: b.options.Memory / 4})
-	f := &finisher{Builder: b, out: out, onDuplicate: duplicate, onProgress: progress}
+	out := b.layout.newFileWriter(w, tsfile.Options{Scratch: b.options.Scratch, Memory: b.options.Memory / 4})
+	f := &finisher{Builder: b, out: out.Writer, onDuplicate: duplicate, onProgress: progress}
 	defer out.Abort() //nolint:errcheck // does nothing unless there is an error already
 	err := out.Declare(b.layout.forms[0].schema)
 	if err == nil {
@@ -82,7 +81,7 @@ func (b *Builder) Finish(ctx context.Context, w io.Writer, duplicate func(droppe
 	}
 	if err == nil {
 		err = out.Close()
-		b.lateField = out.LateField()
+		b.warnings = out.warnings()
 	}
 	if err != nil && ctx.Err() != nil {
 		return table.AsProblem(ctx.Err(), table.Cancelled)
@@ -91,13 +90,7 @@ func (b *Builder) Finish(ctx context.Context, w io.Writer, duplicate func(droppe
 }
 
 // Warnings says, after Finish, what other readers of the file may get wrong.
-func (b *Builder) Warnings() []table.Guess {
-	if b.lateField == "" {
-		return nil
-	}
-	return []table.Guess{{Setting: "model", Text: "A device has a long stretch of rows without the field " + strconv.Quote(b.lateField) +
-		". Apache's Java table query returns nulls for that field if it starts in the stretch; Python and Rowmill return the values."}}
-}
+func (b *Builder) Warnings() []table.Guess { return b.warnings }
 
 // Close deletes the scratch file.
 func (b *Builder) Close() error { return buildProblem(b.sorter.Close()) }
