@@ -1,11 +1,10 @@
 /** One device and a span of time, as settings that convert just those rows. */
-import type { Charted } from "../../wasm/client/generated.ts";
-import type { Recipe } from "../../wasm/client/types.ts";
+import type { Charted, InputSettings } from "../../wasm/client/generated.ts";
 import type { Values } from "./edits.ts";
 
 export type Device = (string | null)[];
 export type Range = [from: number, to: number];
-export type TimeUnit = NonNullable<NonNullable<Recipe["input"]>["timeUnit"]>;
+export type TimeUnit = Exclude<InputSettings["timeUnit"], "raw" | undefined>;
 
 export const PER_SECOND: Record<TimeUnit, number> = { s: 1, ms: 1e3, us: 1e6, ns: 1e9 };
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import * as user from "./harness.mjs";
 
-const field = (page, label) => page.getByLabel(label, { exact: true });
+const { field } = user;
 
 test("guesses are stated, and changed where they stand", async (t) => {
   const page = await user.open(t);

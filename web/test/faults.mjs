@@ -131,3 +131,24 @@ test("a garbage collection while a file is being opened does not stall the job",
   await user.pick(page, { "a.csv": STAGED });
   assert.ok((await user.convert(page)).text === STAGED.replaceAll(",", "\t"));
 });
+
+function withoutWritable() {
+  delete FileSystemFileHandle.prototype.createWritable;
+}
+
+function refuseAccessHandles() {
+  FileSystemFileHandle.prototype.createSyncAccessHandle = () => Promise.reject(new DOMException("refused", "UnknownError"));
+}
+
+for (const [where, prepare] of [
+  ["without createWritable", (page) => page.addInitScript(withoutWritable)],
+  ["when createSyncAccessHandle throws", (page) => user.inWorkers(page, refuseAccessHandles)],
+]) {
+  test(`the page converts ${where}`, async (t) => {
+    const page = await user.open(t, { prepare });
+    await user.pick(page, { "a.csv": STAGED, "b.csv": "a,b\n1,2\n" });
+    const zip = user.unzip((await user.convert(page)).bytes);
+    assert.ok(zip["a.tsv"] === STAGED.replaceAll(",", "\t"));
+    assert.equal(zip["b.tsv"], "a\tb\n1\t2\n");
+  });
+}

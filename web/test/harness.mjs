@@ -1,8 +1,9 @@
 // One browser and one server for all tests of the page, and the steps that a user takes.
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { chromium } from "playwright-core";
 import { launchOptions } from "../../scripts/chromium.mjs";
 import { root } from "../../scripts/run.mjs";
@@ -72,15 +73,20 @@ export function rigWorkers(page) {
   });
 }
 
-/** Writes files under the tests' folder, and returns their paths. */
-export function write(files) {
+/** Writes files into a new folder under the tests' own, and returns it. */
+export function folderOf(files) {
   const folder = mkdtempSync(join(scratch, "files-"));
-  return Object.entries(files).map(([name, content]) => {
-    const path = join(folder, name);
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
-    return path;
-  });
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+/** Writes files, and returns their paths. */
+export function write(files) {
+  const folder = folderOf(files);
+  return Object.keys(files).map((name) => join(folder, name));
 }
 
 /** Picks files: paths, or contents by name. */
@@ -100,6 +106,7 @@ export async function drop(page, files) {
 }
 
 export const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
+export const field = (page, label) => page.getByLabel(label, { exact: true });
 export const tab = (page, name) => page.getByRole("tab", { name }).click();
 export const format = (page) => page.getByLabel("Output format");
 
@@ -177,6 +184,38 @@ export function readings(bytes) {
   return lines.join("");
 }
 
+/** Runs a line in a shell that has the command, in a zone far from the page's. */
+export function shell(line, cwd) {
+  const env = { PATH: join(dist, "bin"), TZ: "Pacific/Auckland" };
+  const { status, stdout, stderr } = spawnSync("/bin/sh", ["-c", line], { cwd, env });
+  assert.ok(status === 0 || status === 3, `${line}\n${stderr}`);
+  return stdout;
+}
+
+/** Runs the command that the page shows on these files, and returns its results by their paths. */
+export async function commandResults(page, files) {
+  await settled(page);
+  await tab(page, "Recipe");
+  const line = await page.getByRole("tabpanel", { name: "Recipe" }).locator("pre").textContent();
+  const cwd = folderOf(files);
+  shell(line, cwd);
+  const results = readdirSync(join(cwd, "results"), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const paths = results.map((entry) => join(entry.parentPath, entry.name));
+  return Object.fromEntries(paths.map((path) => [relative(join(cwd, "results"), path), readFileSync(path)]));
+}
+
+/** Returns the names on the chips of a list. */
+export async function chips(page, list = "Files") {
+  await settled(page);
+  return page.getByRole("list", { name: list }).locator(".name").allTextContents();
+}
+
+/** Answers the picker that a button opens. */
+export async function choose(page, name, paths) {
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), button(page, name).click()]);
+  await chooser.setFiles(paths);
+}
+
 /** Returns the entries of a zip whose files are stored, by name. */
 export function unzip(bytes) {
   const entries = {};
@@ -193,4 +232,15 @@ export function unzip(bytes) {
     at += 46 + nameLength + extra + comment;
   }
   return entries;
+}
+
+/** Returns a function that runs a subtest on a page that has just these files, and clears the page after it. */
+export function scenes(t, page) {
+  return (name, files, body) =>
+    t.test(name, async (t) => {
+      t.after(() => button(page, "Start over").click());
+      await pick(page, files);
+      await settled(page);
+      await body();
+    });
 }

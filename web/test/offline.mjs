@@ -72,3 +72,14 @@ test("a drop needs at most 100 kB of the site", () => {
   const bytes = needed.reduce((sum, name) => sum + gzipSync(readFileSync(join(site, name))).length, 0);
   assert.ok(bytes <= 100_000, `${bytes} bytes`);
 });
+
+test("the one-file page takes a folder, dropped or chosen", async (t) => {
+  const page = await user.open(t, { url: pathToFileURL(join(user.dist, "rowmill.html")).href });
+  const folder = join(user.folderOf({ "in/a.csv": "k\n1\n", "in/deep/b.csv": "k\n2\n", "in/.hidden/c.csv": "k\n" }), "in");
+  for (const bring of [() => user.drop(page, [folder]), () => user.choose(page, "Choose a folder", folder)]) {
+    await bring();
+    await user.status(page, /^Ready/);
+    assert.deepEqual(user.unzip((await user.convert(page)).bytes), { "in/a.tsv": "k\n1\n", "in/deep/b.tsv": "k\n2\n" });
+    await user.button(page, "Start over").click();
+  }
+});

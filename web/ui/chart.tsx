@@ -63,7 +63,7 @@ export function ChartPanel({ data, series, onSeries, stored }: SeriesProps & { s
     [data.inputs, series, table, described.busy, ...(stored ? [timeUnit] : [now.edits, now.layers.length, search])],
   );
   const { value: chart, problem, busy } = answer;
-  const unit = table && !chart?.dated ? selection.plausibleUnit(Number(table.start), Number(table.end)) : undefined;
+  const unit = table && !timeUnit && !chart?.dated ? selection.plausibleUnit(Number(table.start), Number(table.end)) : undefined;
   const devices = table ? listed : (chart?.devices ?? []);
   const zoom = (range: selection.Range | undefined) => onSeries({ ...series, range });
   const chooseDevice = (key: string) => {
@@ -105,7 +105,7 @@ export function ChartPanel({ data, series, onSeries, stored }: SeriesProps & { s
           <Picker
             label="Times are"
             value={timeUnit ?? ""}
-            options={[["", "Stored integers"], ...Object.entries(UNIT_WORDS)]}
+            options={[["", "Automatic"], ...Object.entries(UNIT_WORDS), ["raw", "Stored integers"]]}
             onValue={(chosen) => {
               zoom(undefined);
               state({ "input.timeUnit": chosen || undefined });

@@ -78,7 +78,7 @@ function TableContents(props: TableProps) {
   const name = tableName(table);
   const [start, end] = [Number(table.start), Number(table.end)];
   const stated = view.value.configured?.recipe.input?.timeUnit;
-  const unit = stated ?? plausibleUnit(start, end);
+  const unit = stated === "raw" ? undefined : (stated ?? plausibleUnit(start, end));
   return (
     <>
       <h2>{name}</h2>
