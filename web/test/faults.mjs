@@ -137,7 +137,8 @@ function withoutWritable() {
 }
 
 function refuseAccessHandles() {
-  FileSystemFileHandle.prototype.createSyncAccessHandle = () => Promise.reject(new DOMException("refused", "UnknownError"));
+  FileSystemFileHandle.prototype.createSyncAccessHandle = () =>
+    Promise.reject(new DOMException("refused", "UnknownError"));
 }
 
 for (const [where, prepare] of [

@@ -7,7 +7,9 @@ import * as user from "./harness.mjs";
 const { field } = user;
 
 const zipOf = async (files) =>
-  Buffer.from(await new Response(makeZip(Object.entries(files).map(([name, input]) => ({ name, input })))).arrayBuffer());
+  Buffer.from(
+    await new Response(makeZip(Object.entries(files).map(([name, input]) => ({ name, input })))).arrayBuffer(),
+  );
 
 test("formats and shapes", async (t) => {
   const page = await user.open(t);
@@ -33,19 +35,28 @@ test("formats and shapes", async (t) => {
     assert.equal((await user.convert(page)).text, "k,y\n3,4\n");
   });
 
-  const tables = { "plant.lp": "pump,site=n flow=1.5 1767225600000000000\nvalve,site=n open=true 1767225600000000000\n" };
+  const tables = {
+    "plant.lp": "pump,site=n flow=1.5 1767225600000000000\nvalve,site=n open=true 1767225600000000000\n",
+  };
   await start("a column that only one table has is renamed", tables, async () => {
     await user.tab(page, "Columns");
     await field(page, "Name of flow").fill("rate");
     const results = Object.values(user.unzip((await user.convert(page, "csv")).bytes));
-    assert.deepEqual(results.map((text) => text.split("\n")[0]), ["time,site,rate", "time,site,open"]);
+    assert.deepEqual(
+      results.map((text) => text.split("\n")[0]),
+      ["time,site,rate", "time,site,open"],
+    );
   });
 
   await start("a table is unpivoted and pivoted back", { "a.csv": "day,rain,sun\nmon,1,2\ntue,3,4\n" }, async () => {
     await user.tab(page, "Shape");
     await field(page, "Unpivot rain").check();
     await field(page, "Unpivot sun").check();
-    assert.deepEqual((await user.grid(page, "Output")).slice(0, 3).map(String), ["day,name,value", "mon,rain,1", "mon,sun,2"]);
+    assert.deepEqual((await user.grid(page, "Output")).slice(0, 3).map(String), [
+      "day,name,value",
+      "mon,rain,1",
+      "mon,sun,2",
+    ]);
     await field(page, "Names from").selectOption("day");
     await field(page, "Values from").selectOption("value");
     assert.equal((await user.convert(page, "csv")).text, "name,mon,tue\nrain,1,3\nsun,2,4\n");
@@ -60,12 +71,17 @@ test("formats and shapes", async (t) => {
   const hourly = { "a.json": '{"hourly":{"time":["2026-03-01T00:00","2026-03-01T01:00"],"temp":[1.5,2.5]}}' };
   await start("the shape of a JSON answer is taken in one click", hourly, async () => {
     await page.locator(".question button").click();
-    assert.match((await user.convert(page, "csv")).text, /^\S*time,\S*temp\n2026-03-01T00:00,1\.5\n2026-03-01T01:00,2\.5\n$/);
+    assert.match(
+      (await user.convert(page, "csv")).text,
+      /^\S*time,\S*temp\n2026-03-01T00:00,1\.5\n2026-03-01T01:00,2\.5\n$/,
+    );
   });
 
   await start("every setting of the engine has a control", { "a.csv": TABLE }, async () => {
     await user.button(page, "All settings").click();
-    const flags = String(user.shell("rowmill inspect --help")).match(/^ +--[a-z-]+/gm).map((flag) => flag.trim());
+    const flags = String(user.shell("rowmill inspect --help"))
+      .match(/^ +--[a-z-]+/gm)
+      .map((flag) => flag.trim());
     const ofTheCommand = ["--config", "--converter", "--threads", "--like", "--to"];
     assert.equal(await page.locator(".setting").count(), flags.filter((flag) => !ofTheCommand.includes(flag)).length);
   });

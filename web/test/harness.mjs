@@ -1,7 +1,7 @@
 // One browser and one server for all tests of the page, and the steps that a user takes.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import { chromium } from "playwright-core";
@@ -199,7 +199,9 @@ export async function commandResults(page, files) {
   const line = await page.getByRole("tabpanel", { name: "Recipe" }).locator("pre").textContent();
   const cwd = folderOf(files);
   shell(line, cwd);
-  const results = readdirSync(join(cwd, "results"), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const results = readdirSync(join(cwd, "results"), { recursive: true, withFileTypes: true }).filter((entry) =>
+    entry.isFile(),
+  );
   const paths = results.map((entry) => join(entry.parentPath, entry.name));
   return Object.fromEntries(paths.map((path) => [relative(join(cwd, "results"), path), readFileSync(path)]));
 }

@@ -96,7 +96,10 @@ test("settings and recipes", async (t) => {
     assert.equal((await user.convert(page)).text, "v\n2\n");
   });
 
-  const days = ["time,site,flow\n2026-03-01T00:00Z,n,0.5\n2026-03-01T00:00Z,s,3\n", "time,site,flow\n2026-03-02T00:00Z,n,4\n"];
+  const days = [
+    "time,site,flow\n2026-03-01T00:00Z,n,0.5\n2026-03-01T00:00Z,s,3\n",
+    "time,site,flow\n2026-03-02T00:00Z,n,4\n",
+  ];
   const dayTwo = async () => {
     await user.pick(page, { "two.csv": days[1] });
     await user.status(page, /^Ready/);
@@ -110,7 +113,10 @@ test("settings and recipes", async (t) => {
   let dayOne;
   await start("a finished job's recipe keeps its table, tags and types", { "one.csv": days[0] }, async () => {
     dayOne = await user.convert(page, "tsfile");
-    assert.match(await page.getByRole("region", { name: "Result" }).locator("pre").textContent(), /^LOAD '\/path\/to\/one\.tsfile'/i);
+    assert.match(
+      await page.getByRole("region", { name: "Result" }).locator("pre").textContent(),
+      /^LOAD '\/path\/to\/one\.tsfile'/i,
+    );
     await save("Daily");
     await user.button(page, "Start over").click();
     await user.button(page, "Open").first().click();
@@ -130,17 +136,21 @@ test("rejected rows", async (t) => {
   const start = user.scenes(t, page);
   const GERMAN = "Ort;Menge\nKöln;1.200,5\nUlm;1.200;x\nJena;2.400,5\nGera;3,5\n";
 
-  await start("are not lost to a reload, and are read after it as their job read them", { "x.csv": GERMAN }, async () => {
-    await user.tab(page, "Columns");
-    await field(page, "Name of Ort").fill("city");
-    await user.convert(page, "jsonl");
-    const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
-    await dialog.dismiss();
-    const { text } = await user.downloadOf(page, () => user.button(page, "Download rejected rows").click());
-    await page.reload();
-    await user.pick(page, { "x.rejected (1).csv": text.replace(";x", "") });
-    assert.equal((await user.convert(page)).text, '{"city":"Ulm","Menge":1200}\n');
-  });
+  await start(
+    "are not lost to a reload, and are read after it as their job read them",
+    { "x.csv": GERMAN },
+    async () => {
+      await user.tab(page, "Columns");
+      await field(page, "Name of Ort").fill("city");
+      await user.convert(page, "jsonl");
+      const [dialog] = await Promise.all([page.waitForEvent("dialog"), page.close({ runBeforeUnload: true })]);
+      await dialog.dismiss();
+      const { text } = await user.downloadOf(page, () => user.button(page, "Download rejected rows").click());
+      await page.reload();
+      await user.pick(page, { "x.rejected (1).csv": text.replace(";x", "") });
+      assert.equal((await user.convert(page)).text, '{"city":"Ulm","Menge":1200}\n');
+    },
+  );
 
   const latin = { "x.csv": Buffer.from(`${GERMAN}Fürth;4,5;x\n`, "latin1") };
   await start("are mended in place, in two goes, and join the result", latin, async () => {
@@ -153,7 +163,10 @@ test("rejected rows", async (t) => {
       await user.status(page, outcome);
     }
     const { name, text } = await user.downloadOf(page, () => user.button(page, "Download again").click());
-    const rows = text.trim().split("\n").map((line) => Object.values(JSON.parse(line)).join(" "));
+    const rows = text
+      .trim()
+      .split("\n")
+      .map((line) => Object.values(JSON.parse(line)).join(" "));
     assert.deepEqual([name, rows], ["x.jsonl", ["Köln 1200.5", "Jena 2400.5", "Gera 3.5", "Ulm 1200", "Fürth 4.5"]]);
   });
 

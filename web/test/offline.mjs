@@ -75,7 +75,10 @@ test("a drop needs at most 100 kB of the site", () => {
 
 test("the one-file page takes a folder, dropped or chosen", async (t) => {
   const page = await user.open(t, { url: pathToFileURL(join(user.dist, "rowmill.html")).href });
-  const folder = join(user.folderOf({ "in/a.csv": "k\n1\n", "in/deep/b.csv": "k\n2\n", "in/.hidden/c.csv": "k\n" }), "in");
+  const folder = join(
+    user.folderOf({ "in/a.csv": "k\n1\n", "in/deep/b.csv": "k\n2\n", "in/.hidden/c.csv": "k\n" }),
+    "in",
+  );
   for (const bring of [() => user.drop(page, [folder]), () => user.choose(page, "Choose a folder", folder)]) {
     await bring();
     await user.status(page, /^Ready/);

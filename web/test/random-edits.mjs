@@ -53,7 +53,8 @@ function editsFor(any) {
 /** Makes an edit, unless its control is absent or disabled. */
 async function make(page, [panel, label, value]) {
   await user.tab(page, panel);
-  if (panel === "Settings" && (await user.button(page, "All settings").count())) await user.button(page, "All settings").click();
+  if (panel === "Settings" && (await user.button(page, "All settings").count()))
+    await user.button(page, "All settings").click();
   if (typeof value === "number") return user.button(page, label).nth(value).click({ force: true });
   const control = field(page, label).first();
   if (!(await control.count()) || (await control.isDisabled())) return;
@@ -66,7 +67,9 @@ async function make(page, [panel, label, value]) {
 async function settle(page, any) {
   await user.tab(page, "Columns");
   for (const label of ["loud =", "Keep rows where"]) {
-    const whole = { "uppercase($Si": "uppercase($Site)", "$Pump !=": "$Pump != 'P3'" }[await field(page, label).inputValue()];
+    const whole = { "uppercase($Si": "uppercase($Site)", "$Pump !=": "$Pump != 'P3'" }[
+      await field(page, label).inputValue()
+    ];
     if (whole) await field(page, label).fill(whole);
   }
   for (let turns = 0; turns < 8; turns++) {
@@ -100,9 +103,14 @@ function tableIn({ name, bytes, text }, line) {
   return parseDelimited(String(user.shell(`rowmill convert ${name} ${unit}`, user.folderOf({ [name]: bytes }))), ",");
 }
 
-test("the preview, the download and the command agree after random edits", { skip: process.platform === "win32" }, async (t) => {
+test("the preview, the download and the command agree after random edits", {
+  skip: process.platform === "win32",
+}, async (t) => {
   const page = await user.open(t, { timezoneId: "Europe/Berlin", viewport: { width: 3600, height: 1400 } });
-  const formats = await user.format(page).locator("option").evaluateAll((all) => all.map(({ value }) => value));
+  const formats = await user
+    .format(page)
+    .locator("option")
+    .evaluateAll((all) => all.map(({ value }) => value));
   const seeds = Array.from({ length: Number(process.env.ROWMILL_SEEDS ?? 1) }, (_, i) => i + 1);
   for (const [format, seed] of seeds.flatMap((seed) => formats.map((format, i) => [format, seed * 100 + i]))) {
     await t.test(`${format}, seed ${seed}`, async (t) => {
@@ -123,7 +131,9 @@ test("the preview, the download and the command agree after random edits", { ski
         }
         await settle(page, any);
         const story = made.map((edit) => edit.slice(1).join(": ")).join("\n");
-        const previewed = await user.grid(page, "Output").catch(async () => assert.fail(`${story}\n${await page.locator(".box").allTextContents()}`));
+        const previewed = await user
+          .grid(page, "Output")
+          .catch(async () => assert.fail(`${story}\n${await page.locator(".box").allTextContents()}`));
         const download = await user.convert(page);
         const results = await user.commandResults(page, FILES);
         const line = await page.getByRole("tabpanel", { name: "Recipe" }).locator("pre").textContent();

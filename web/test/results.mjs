@@ -10,7 +10,8 @@ const { field } = user;
 
 const PLANT = "Time,Site,Pump,Flow\n2026-03-01T00:00Z,n,a,1.5\n2026-03-01T00:00Z,n,b,2.5\n2026-03-01T00:00Z,s,a,3.5\n";
 
-const headerOf = ({ name, bytes }) => String(user.shell(`rowmill convert ${name}`, user.folderOf({ [name]: bytes }))).split("\n")[0];
+const headerOf = ({ name, bytes }) =>
+  String(user.shell(`rowmill convert ${name}`, user.folderOf({ [name]: bytes }))).split("\n")[0];
 const roles = async (page, ...names) => {
   await user.settled(page);
   return Promise.all(names.map((name) => field(page, `Role of ${name}`).inputValue()));
@@ -76,13 +77,17 @@ test("the columns of a TsFile", async (t) => {
     assert.deepEqual(await tagsShown(), ["pump"]);
   });
 
-  await start("in a large file it is warned of, and shown once the file has been read", { "a.csv": late(400_000) }, async () => {
-    await user.format(page).selectOption("tsfile");
-    assert.deepEqual(await tagsShown(), []);
-    await page.getByText("Later ones may add a column or a tag").waitFor();
-    await user.convert(page);
-    assert.deepEqual(await tagsShown(), ["pump"]);
-  });
+  await start(
+    "in a large file it is warned of, and shown once the file has been read",
+    { "a.csv": late(400_000) },
+    async () => {
+      await user.format(page).selectOption("tsfile");
+      assert.deepEqual(await tagsShown(), []);
+      await page.getByText("Later ones may add a column or a tag").waitFor();
+      await user.convert(page);
+      assert.deepEqual(await tagsShown(), ["pump"]);
+    },
+  );
 });
 
 test("results and their jobs", async (t) => {
@@ -111,7 +116,9 @@ test("results and their jobs", async (t) => {
     await user.choose(page, "Import a recipe", user.write({ "mine.json": JSON.stringify(recipe) }));
     await user.tab(page, "Columns");
     await field(page, "Keep rows where").fill("$name == 'bob'");
-    await user.pick(page, { "later.json": JSON.stringify({ version: 1, filter: "$name == 'ann'", output: { delimiter: "|" } }) });
+    await user.pick(page, {
+      "later.json": JSON.stringify({ version: 1, filter: "$name == 'ann'", output: { delimiter: "|" } }),
+    });
     await page.getByText("The configuration replaces 1 setting of yours.").waitFor();
     assert.deepEqual(await user.chips(page), ["a.csv", "mine", "later.json"]);
     assert.equal((await user.convert(page)).text, "who|age\nann|3\n");
@@ -143,7 +150,10 @@ test("results and their jobs", async (t) => {
   });
 
   await t.test("the command gives a batch's folders, columns and instants", async () => {
-    const files = { "in/a.csv": "time,z,junk\n2026-03-01 06:00,1.5,x\n", "in/deep/b.csv": "time,b\n2026-03-01 07:00,2.5\n" };
+    const files = {
+      "in/a.csv": "time,z,junk\n2026-03-01 06:00,1.5,x\n",
+      "in/deep/b.csv": "time,b\n2026-03-01 07:00,2.5\n",
+    };
     await user.drop(page, [join(user.folderOf(files), "in")]);
     await user.tab(page, "Columns");
     await field(page, "Write junk").uncheck();

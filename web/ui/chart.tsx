@@ -63,7 +63,8 @@ export function ChartPanel({ data, series, onSeries, stored }: SeriesProps & { s
     [data.inputs, series, table, described.busy, ...(stored ? [timeUnit] : [now.edits, now.layers.length, search])],
   );
   const { value: chart, problem, busy } = answer;
-  const unit = table && !timeUnit && !chart?.dated ? selection.plausibleUnit(Number(table.start), Number(table.end)) : undefined;
+  const unit =
+    table && !timeUnit && !chart?.dated ? selection.plausibleUnit(Number(table.start), Number(table.end)) : undefined;
   const devices = table ? listed : (chart?.devices ?? []);
   const zoom = (range: selection.Range | undefined) => onSeries({ ...series, range });
   const chooseDevice = (key: string) => {
