@@ -99,7 +99,8 @@ export function setRole({ recipe, offered }: Columns, name: string, role: Role):
     if (column.name === time) return { ...column, role: "time" };
     return column.role === "time" && (time !== undefined || leavesTime) ? { ...column, role: "field" } : column;
   });
-  const values: Values = time === undefined ? {} : { [TIME]: time, [TIME_OF_DAY]: undefined };
+  const values: Values =
+    time === undefined ? {} : { [TIME]: time, [TIME_OF_DAY]: undefined, "values.timeParts": undefined };
   // Tags that are left to detection could take the column again, so they are stated.
   if (role !== "time" || before === "tag") values[TAGS] = tagsOf(recipe, next);
   return { values, offered: next, formerTime: leavesTime && time === undefined ? name : undefined };

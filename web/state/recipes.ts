@@ -8,7 +8,7 @@ import * as intake from "../model/intake.ts";
 import { optionsOf } from "../model/job.ts";
 import { firstFree, stemOf } from "../model/names.ts";
 import { withViewer } from "./engines.ts";
-import { inOrder } from "./intake.ts";
+import { inOrder, intakeSettled } from "./intake.ts";
 import { change, job, nextId } from "./job.ts";
 import { notify } from "./notice.ts";
 import { currentRun, reportsOf } from "./outcome.ts";
@@ -30,6 +30,7 @@ const explain = (error: Error) => notify(`The recipe has a fault: ${error.messag
 
 /** A finished job's recipe keeps what was decided: of a batch, what its files have in common. */
 async function currentRecipe(): Promise<Recipe> {
+  await intakeSettled();
   const last = currentRun();
   const [first, ...more] = last?.stage === "done" ? reportsOf(last).flatMap(({ resolved }) => resolved) : [];
   if (first && more.length === 0) return first.recipe;

@@ -67,8 +67,8 @@ test("reading", async (t) => {
     { "a.csv": Buffer.from("land,n\nGr\xe8ka,1\n", "latin1") },
     async () => {
       const answers = page.locator(".question button");
-      assert.ok((await answers.count()) <= 6);
-      await answers.filter({ hasText: "Grčka" }).first().click();
+      assert.ok((await answers.count()) <= 5);
+      await user.button(page, "Grčka (Central European)").click();
       assert.equal((await user.convert(page)).text, "land\tn\nGrčka\t1\n");
     },
   );

@@ -48,7 +48,6 @@ test("files", async (t) => {
     await user.button(page, "Leave out in/deep/b.csv").click();
     assert.equal((await user.convert(page)).text, "k\n1\n3\n");
     await user.button(page, "Undo").click();
-    await user.button(page, "Undo").waitFor();
     await user.pick(page, { "b.csv": "k\n2\n" });
     assert.equal((await user.convert(page)).text, "k\n1\n3\n2\n");
   });

@@ -253,7 +253,7 @@ test("columns", async (t) => {
     offered: [...offered, { name: "Logged", written: true, type: "timestamp", role: "field" }],
   };
   const typed = { recipe: { tsfile: { tags: ["site", "pump"] }, drop: ["elsewhere"], rename: { flow: "f" } }, offered };
-  const time = (name) => ({ "tsfile.time": name, "tsfile.timeOfDay": undefined });
+  const time = (name) => ({ "tsfile.time": name, "tsfile.timeOfDay": undefined, "values.timeParts": undefined });
   for (const [name, { values, formerTime }, want, former] of [
     [
       "a tag that moves takes the tags' order along",

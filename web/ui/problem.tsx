@@ -14,14 +14,20 @@ import { useStore } from "../state/store.ts";
 import { view } from "../state/view.ts";
 import { Table, usePaged } from "./controls.tsx";
 import { Icon } from "./icon.tsx";
-import { labelOf, withLabels } from "./setting-words.ts";
+import { ENCODINGS, labelOf, withLabels } from "./setting-words.ts";
 
 function placeOf({ file, line, field }: Problem): string {
   return [file, line && `line ${number(line)}`, field && `column “${field}”`].filter(Boolean).join(", ");
 }
 
-function Box(props: { asks: boolean; message: string; actions: Action[]; children?: ComponentChildren }) {
-  const [actions, more] = usePaged(props.actions, 12);
+function Box(props: {
+  asks: boolean;
+  message: string;
+  actions: Action[];
+  first?: number;
+  children?: ComponentChildren;
+}) {
+  const [actions, more] = usePaged(props.actions, props.first ?? 12);
   return (
     <div class={props.asks ? "box question" : "box failure"}>
       <Icon name={props.asks ? "question" : "warning"} />
@@ -47,7 +53,7 @@ function Box(props: { asks: boolean; message: string; actions: Action[]; childre
 export function ProblemBox({ problem, provisional }: { problem: Problem; provisional?: boolean }) {
   const { setting, choices = [], remedy } = problem;
   const answers = (setting ? choices : []).map(({ value, label }) => ({
-    label,
+    label: setting === "encoding" ? `${label} (${ENCODINGS[value] ?? value})` : label,
     run() {
       answer(setting as string, value);
       document.getElementById("convert")?.focus();
@@ -55,7 +61,12 @@ export function ProblemBox({ problem, provisional }: { problem: Problem; provisi
   }));
   const place = placeOf(problem);
   return (
-    <Box asks={answers.length > 0} message={problem.message} actions={[...answers, ...waysOut(problem)]}>
+    <Box
+      asks={answers.length > 0}
+      first={setting === "encoding" ? 4 : undefined}
+      message={problem.message}
+      actions={[...answers, ...waysOut(problem)]}
+    >
       {place && <p class="hint">In {place}.</p>}
       {remedy && answers.length === 0 && <p>{sentence(withLabels(remedy))}</p>}
       {provisional && <p>Only the start has been read. The rest of the file may settle this by itself.</p>}

@@ -91,26 +91,30 @@ export function wordFor({ flag, placeholder, choices, switch: isSwitch }: Partia
   return WORDS[value] ?? (value.length > 1 ? capital(value.replaceAll("-", " ")) : value);
 }
 
-const ENCODINGS = [
-  "UTF-8",
-  "UTF-16LE",
-  "windows-1252",
-  "windows-1250",
-  "windows-1251",
-  "GB18030",
-  "Shift_JIS",
-  "EUC-KR",
-  "Big5",
-];
+/** The usual encodings, with the names under which people may know them. */
+export const ENCODINGS: Record<string, string> = {
+  "UTF-8": "UTF-8",
+  "UTF-16LE": "UTF-16",
+  "windows-1252": "Western European",
+  "windows-1250": "Central European",
+  "windows-1251": "Cyrillic",
+  "windows-1253": "Greek",
+  "windows-1254": "Turkish",
+  "windows-1257": "Baltic",
+  GB18030: "Simplified Chinese",
+  Big5: "Traditional Chinese",
+  Shift_JIS: "Japanese",
+  "EUC-KR": "Korean",
+};
 
 const USUAL: Record<string, string[]> = {
   delimiter: [",", ";", "tab", "|", "space", ":", "none"],
   "out-delimiter": [",", ";", "tab", "|"],
   quote: ['"', "'", "none"],
   escape: ["\\", "none"],
-  encoding: ENCODINGS,
-  "fallback-encoding": ENCODINGS,
-  "out-encoding": ENCODINGS,
+  encoding: Object.keys(ENCODINGS),
+  "fallback-encoding": Object.keys(ENCODINGS),
+  "out-encoding": Object.keys(ENCODINGS),
 };
 
 /** Returns a setting's choices or its usual values, or undefined if it can only be typed. */

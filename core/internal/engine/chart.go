@@ -60,7 +60,7 @@ type Charted struct {
 // Chart reduces a column of the Job's first input, in memory that depends only
 // on the number of buckets. A text input's times are read as for a TsFile.
 func Chart(ctx context.Context, spec Job, request ChartRequest) (*Charted, error) {
-	spec.KeepRejects, spec.Shared = true, nil
+	spec.KeepRejects, spec.Shared, spec.Separate, spec.Recipe.Values.Words = true, nil, true, "null"
 	chart := new(Charted)
 	err := run(ctx, spec, func(j *job) error {
 		p, err := j.planChart(chart, request.Column)
@@ -88,12 +88,12 @@ func Chart(ctx context.Context, spec Job, request ChartRequest) (*Charted, error
 // that writes only the time, the tags and then the chosen one.
 func (j *job) planChart(chart *Charted, wanted string) (*planner, error) {
 	r, in := &j.Recipe, j.inputs[0]
-	r.OnError, r.Rename, r.Order, r.ExpandArrays, r.Values.Words = "", nil, nil, nil, "null"
+	r.OnError, r.Rename, r.Order, r.ExpandArrays = "", nil, nil, nil
 	stored := in.table.Roles != nil
 	j.writeAny(func(w *format.Writing) bool { return w.Series != stored })
 	r.TsFile = recipe.TsFile{
 		Time: r.TsFile.Time, TimeOfDay: r.TsFile.TimeOfDay, TimePattern: r.TsFile.TimePattern,
-		Precision: r.TsFile.Precision, Epoch: r.TsFile.Epoch, Tags: r.TsFile.Tags,
+		Precision: r.TsFile.Precision, Finer: r.TsFile.Finer, Epoch: r.TsFile.Epoch, Tags: r.TsFile.Tags,
 	}
 	if stored {
 		*r = recipe.Recipe{Version: r.Version, Input: r.Input, Values: r.Values, Output: r.Output}
@@ -110,12 +110,13 @@ func (j *job) planChart(chart *Charted, wanted string) (*planner, error) {
 	r.Select = []string{p.columns[0].name}
 	if !stored {
 		r.TsFile.Time, r.TsFile.TimeOfDay = p.tsfile.Time, p.tsfile.TimeOfDay
-		r.Select = []string{p.columns[in.plan.Series.Time].name}
-		if at := in.plan.Series.TimeOfDay; at >= 0 {
+		r.Values.TimeParts, r.Select = p.timeParts(), nil
+		in.values.TimeParts = r.Values.TimeParts
+		for _, at := range p.time.Columns() {
 			r.Select = append(r.Select, p.columns[at].name)
 		}
 	}
-	for _, output := range in.plan.Outputs {
+	for _, output := range p.inputs[0].plan.Outputs {
 		if isNumeric(output.Field.Type) && !slices.Contains(r.Select, output.Name) {
 			chart.Columns = append(chart.Columns, output.Name)
 		}
@@ -226,7 +227,7 @@ func (p *planner) reduce(chart *Charted, request ChartRequest) error {
 // bounds spells the chart's first and last time for a filter, which sees a column of numbers as it is.
 func (p *planner) bounds(chart *Charted, first, last int64) []string {
 	series := p.inputs[0].plan.Series
-	if series == nil || series.TimeOfDay >= 0 || p.tsfile.TimePattern != "" || len(p.resolved(p.inputs[0]).Values.TimeParts) > 0 {
+	if series == nil || len(p.time.Columns()) > 1 || p.tsfile.TimePattern != "" {
 		return nil
 	}
 	epoch, isUnit := table.ParseUnit(series.TimeSpec.Epoch)

@@ -47,6 +47,18 @@ func TestChart(t *testing.T) {
 			"a date and a time of day", []string{"zone=UTC"}, ChartRequest{}, "v,date,time\n7,1970-01-01,00:01:00\n",
 			"v of [v] by date, dated true: 1 rows from 1970-01-01T00:01:00.000Z to 1970-01-01T00:01:00.000Z, 0 rejected: [60] [7] [7]",
 		},
+		{
+			"a time in parts", []string{"zone=UTC"}, ChartRequest{}, "year,month,day,hour,v\n1970,1,1,1,7.5\n1970,1,1,2,8.5\n",
+			"v of [v] by year, dated true: 2 rows from 1970-01-01T01:00:00.000Z to 1970-01-01T02:00:00.000Z, 0 rejected: [3600 7200] [7.5 8.5] [7.5 8.5]",
+		},
+		{
+			"a pivot", []string{"pivot=tag=value"}, ChartRequest{Column: "b"}, "t,tag,value\n1970-01-01T00:00:01Z,a,1.5\n1970-01-01T00:00:01Z,b,2.5\n",
+			"b of [a b] by t, dated true: 1 rows from 1970-01-01T00:00:01.000Z to 1970-01-01T00:00:01.000Z, 0 rejected: [1] [2.5] [2.5]",
+		},
+		{
+			"words among numbers", nil, ChartRequest{}, "t,v\n1970-01-01T00:00:01Z,1.5\n1970-01-01T00:00:02Z,Bad\n1970-01-01T00:00:03Z,2.5\n",
+			"v of [v] " + whole + "0 rejected: [1 3] [1.5 2.5] [1.5 2.5]",
+		},
 		{"a column of text", nil, ChartRequest{Column: "d"}, chartedText, `unknown column of numbers "d"; use one of a, b`},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
@@ -97,6 +109,25 @@ func TestChartOfOneDevice(t *testing.T) {
 		}
 		if got := fmt.Sprint(c.Tags, c.Rows, c.Min, c.Max, len(c.Devices), " ", *c.Devices[0][0]); got != "[site pump] 1 [2] [2] 1 s" {
 			t.Errorf("%s: %s", name, got)
+		}
+	}
+}
+
+func TestChartBoundsSelectItsRows(t *testing.T) {
+	for _, times := range [][3]string{
+		{"2026-01-01T00:00:01Z", "2026-01-01T00:00:02Z", "2026-01-01T00:00:03Z"},
+		{"01.01.2026 09:00:01", "01.01.2026 09:00:02", "01.01.2026 09:00:03"},
+		{"1767225601", "1767225602", "1767225603"},
+		{"1767225601000", "1767225602000", "1767225603000"},
+	} {
+		text, flags := fmt.Sprintf("time,v\n%s,1\n%s,2\n%s,3\n", times[0], times[1], times[2]), []string{"zone=Asia/Tokyo"}
+		c, err := Chart(t.Context(), jobOf(t, way{}, flags, "in.csv", text), ChartRequest{From: new(1767225601.5), To: new(1767225602.5)})
+		if err != nil || len(c.Bounds) != 2 {
+			t.Fatalf("%s: %+v, %v", times[0], c, err)
+		}
+		flags = append(flags, "select=v", "filter=$time >= "+c.Bounds[0]+" && $time <= "+c.Bounds[1])
+		if got := runJob(t.Context(), t, jobOf(t, way{}, flags, "in.csv", text)); got.files["in.csv"] != "v\n2\n" {
+			t.Errorf("%q gives %v", flags, got)
 		}
 	}
 }

@@ -100,6 +100,7 @@ func previewOnce(ctx context.Context, spec Job, request PreviewRequest) (*Previe
 	view := new(Previewed)
 	spec.KeepRejects, spec.Recipe.OnError, spec.Recipe.Output.SplitRows = true, "", 0
 	spec.Folder, spec.Open = nil, func(File) (io.WriteCloser, error) { return nowhere{}, nil }
+	spec.glance = !request.Whole
 	err := run(ctx, spec, func(j *job) error {
 		p, read := j.choosePart(request, view)
 		at := slices.Index(p.inputs, read)

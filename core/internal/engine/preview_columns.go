@@ -78,7 +78,7 @@ func (p *planner) writtenColumns() []Offered {
 	target := plan.Target()
 	_, first := plan.Written()
 	for i, output := range plan.Outputs {
-		if plan.Series != nil && (i == plan.Series.Time || i == plan.Series.TimeOfDay) {
+		if plan.Series != nil && (i == plan.Series.Time || plan.Series.Completes(i)) {
 			written[i].Type, written[i].Role = table.Instant.String(), "time"
 		} else {
 			written[i].Type, written[i].Role = output.Field.Type.String(), roleOf(target.Roles, first[i])

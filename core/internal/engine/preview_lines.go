@@ -33,6 +33,7 @@ func ReadLines(ctx context.Context, spec Job) (*Lines, error) {
 		Encoding: stated.Encoding, FallbackEncoding: stated.FallbackEncoding,
 		Delimiter: new(""), Quote: new(""), Header: new(false), SkipLines: new(0),
 	}}
+	spec.glance = true
 	lines := new(Lines)
 	err := run(ctx, spec, func(j *job) error {
 		in := j.inputs[0]
