@@ -12,8 +12,11 @@ type Dictionary struct {
 	values Vector
 	// keys has a word itself, a short string with its length, or a long one's hash, which is negative.
 	keys  []int64
-	slots []int32 // a value's number plus one, by open addressing; at most half are used
+	slots []int32 // a value's number plus one, by open addressing; few are used, so that most searches end at once
 }
+
+// sparseness is the least ratio of slots to values.
+const sparseness = 4
 
 // The seeds differ from run to run, so that no file can be made to collide.
 var (
@@ -31,7 +34,7 @@ func (d *Dictionary) Values() Vector {
 
 // reset empties the Dictionary, and leaves its table the size that was last needed.
 func (d *Dictionary) reset() {
-	d.slots = d.slots[:min(len(d.slots), 4<<bits.Len(uint(len(d.keys))))]
+	d.slots = d.slots[:min(len(d.slots), 2*sparseness<<bits.Len(uint(len(d.keys))))]
 	clear(d.slots)
 	d.values.Reset()
 	d.keys = d.keys[:0]
@@ -61,7 +64,7 @@ func (d *Dictionary) grow() {
 // number sets the number of each value.
 func number[ID uint16 | int32](d *Dictionary, ids []ID, values Vector) {
 	for done := 0; done < len(ids); {
-		if 2*len(d.keys) >= len(d.slots) {
+		if sparseness*len(d.keys) >= len(d.slots) {
 			d.grow()
 		}
 		if len(values.Spans) == 0 {
@@ -83,7 +86,7 @@ func numberWords[ID uint16 | int32](d *Dictionary, ids []ID, words []int64) int 
 			id = slots[at]
 		}
 		if id == 0 {
-			if 2*len(keys) >= len(slots) {
+			if sparseness*len(keys) >= len(slots) {
 				d.keys = keys
 				return i
 			}
@@ -118,7 +121,7 @@ func numberStrings[ID uint16 | int32](d *Dictionary, ids []ID, values Vector) in
 			id = slots[at]
 		}
 		if id == 0 {
-			if 2*len(d.keys) >= len(slots) {
+			if sparseness*len(d.keys) >= len(slots) {
 				return i
 			}
 			d.keys = append(d.keys, key)

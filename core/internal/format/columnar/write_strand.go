@@ -3,7 +3,6 @@ package columnar
 import (
 	"bytes"
 	"math"
-	"slices"
 
 	"github.com/parquet-go/bitpack/unsafecast"
 
@@ -243,7 +242,10 @@ func (w Writer) newRunner(target format.Target) (format.Runner, error) {
 }
 
 func (r *runner) Run(dst, task []byte) (_ []byte, err error) {
-	p, dst := Packed(task), slices.Grow(dst, len(task)+len(task)/64)
+	if likely := len(dst) + len(task) + len(task)/64; cap(dst) < likely {
+		dst = append(make([]byte, 0, likely), dst...) // slices.Grow would touch all of it
+	}
+	p := Packed(task)
 	lane, skip, rows := p.Int(), p.Int(), p.Int()
 	from, to := laneColumns(lane, len(r.schema))
 	r.strands = r.strands[:0]

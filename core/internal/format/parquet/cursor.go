@@ -82,6 +82,7 @@ func (c *cursor) openDictionary(p *page, stored []byte) (err error) {
 	if plain.data = c.values.bytes; !plain.readPlain(&d.Vector, int(p.entries)) {
 		return errValues()
 	}
+	d.Data = slices.Grow(d.Data, padding) // writers copy text by the word
 	d.offset, d.valid = p.offset, d.IsUTF8()
 	return nil
 }
@@ -184,7 +185,7 @@ func (c *cursor) readValues(n int) bool {
 	case !c.values.hasStrings():
 		return lookUp(columnar.Extend(&c.read.Words, n), d.Words, ids)
 	case c.lends:
-		c.read.Data, c.lent = d.Data[:len(d.Data):len(d.Data)], true
+		c.read.Data, c.lent = d.Data, true
 		return lookUp(columnar.Extend(&c.read.Spans, n), d.Spans, ids)
 	}
 	for _, id := range ids {

@@ -75,7 +75,14 @@ func (h *hybrid) read(dst []int32) bool {
 }
 
 func unpack(dst []int32, packed []byte, bit, width uint) {
-	mask := uint64(1)<<width - 1
+	mask, shift := uint64(1)<<width-1, width&63
+	for ; len(dst) >= 4 && width <= 14; dst, bit = dst[4:], bit+4*width { // any load has 57 whole bits
+		at := bit >> 3
+		first := binary.LittleEndian.Uint64(packed[at:at+8:at+8]) >> (bit & 7)
+		second := first >> shift
+		third := second >> shift
+		dst[0], dst[1], dst[2], dst[3] = int32(first&mask), int32(second&mask), int32(third&mask), int32(third>>shift&mask)
+	}
 	for i := range dst {
 		at := bit >> 3
 		dst[i] = int32(binary.LittleEndian.Uint64(packed[at:at+8:at+8]) >> (bit & 7) & mask)

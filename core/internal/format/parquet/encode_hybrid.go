@@ -39,18 +39,22 @@ func appendPacked(dst []byte, values []int32, width int) []byte {
 	groups := (len(values) + 7) / 8
 	dst = binary.AppendUvarint(dst, uint64(groups)<<1|1)
 	end := len(dst) + groups*width
-	packed, at := columnar.Extend(&dst, groups*width+8), uint(0)
-	var word uint64
-	var held uint
+	packed, shift := columnar.Extend(&dst, groups*width+8), uint(width)&63
+	var word uint64 // has the bits of the byte under way
+	var at, held uint
+	put := func(bits uint64, count uint) {
+		word, held = word|bits<<(held&7), held+count
+		binary.LittleEndian.PutUint64(packed[at:at+8:at+8], word)
+		word, at, held = word>>(held&^7), at+held>>3, held&7
+	}
+	for ; len(values) >= 4 && width <= 16; values = values[4:] {
+		put(((uint64(values[3])<<shift|uint64(values[2]))<<shift|uint64(values[1]))<<shift|uint64(values[0]), 4*shift)
+	}
 	for _, value := range values {
-		word |= uint64(value) << (held & 63)
-		if held += uint(width); held >= 32 {
-			binary.LittleEndian.PutUint32(packed[at:at+4:at+4], uint32(word))
-			word, held, at = word>>32, held-32, at+4
-		}
+		put(uint64(value), shift)
 	}
 	clear(packed[at:])
-	binary.LittleEndian.PutUint32(packed[at:], uint32(word))
+	packed[at] = byte(word)
 	return dst[:end]
 }
 
