@@ -74,7 +74,7 @@ func AppendFloat(dst []byte, v float64, size int) []byte {
 		n := int64(abs*scale + 0.5)
 		scaled, short = uint64(n*rest), float32(float64(n)/scale) == float32(abs)
 	}
-	if !short { // so it has a fraction
+	if !short && (size != 64 || math.Float64bits(v)<<12 == 0) { // it has a fraction
 		return strconv.AppendFloat(dst, v, 'f', -1, size)
 	}
 	if v < 0 {
@@ -83,8 +83,52 @@ func AppendFloat(dst []byte, v float64, size int) []byte {
 	whole := uint64(int64(abs))
 	word, n := unpadded(eightDigits(whole))
 	dst = appendFirst(dst, word|'.'<<(n*8&63), n+1)
+	if !short {
+		return appendLongFraction(dst, abs, whole)
+	}
 	fraction := eightDigits(scaled - whole*1e8)
 	return appendFirst(dst, fraction|zeroDigits, 8-bits.LeadingZeros64(fraction|1)>>3)
+}
+
+// PowersOfFive goes as far as powers of ten are exact doubles.
+var PowersOfFive = func() (powers [23]int64) {
+	powers[0] = 1
+	for i := range powers[1:] {
+		powers[i+1] = powers[i] * 5
+	}
+	return powers
+}()
+
+// appendLongFraction appends the shortest digits after the point of a double from
+// 1e-3 to 1e7 that is no power of two, and needs more than eight of them.
+//
+// It takes so many places that the next double is from 1 to 10 units away. Of the
+// decimals that round to this one, at most one then ends in 0, and is the
+// shortest. If none does, the nearest is the answer.
+func appendLongFraction(dst []byte, abs float64, whole uint64) []byte {
+	const hidden = 1 << 52
+	exponent := 1075 - int(math.Float64bits(abs)>>52) // abs is its 53 bits / 2^exponent
+	places := exponent*1233>>12 + 1                   // 1233/4096 is log10(2), closely enough
+	step, shift := PowersOfFive[places], uint(exponent-places)&63
+	high, low := bits.Mul64(math.Float64bits(abs)%hidden+hidden, uint64(step))
+	digits, rest := int64(high<<(64-shift)|low>>shift), int64(low&(1<<shift-1)) // rest and step count 2^-shift units
+	if tens := (digits + (rest+step/2)>>shift) / 10 * 10; (digits-tens)<<shift+rest <= step/2 {
+		digits = tens
+	} else {
+		digits += (rest + digits&1 + 1<<(shift-1) - 1) >> shift // a tie goes to the even digit
+	}
+	fraction := uint64(digits) - whole*uint64(step)<<places
+	if places > 16 {
+		dst = appendFirst(dst, (eightDigits(fraction/1e16)|zeroDigits)>>((24-places)*8&63), places-16)
+		fraction %= 1e16
+	} else {
+		fraction *= uint64(PowersOfFive[16-places]) << (16 - places)
+	}
+	first, second := eightDigits(fraction/1e8), eightDigits(fraction%1e8)
+	if second != 0 {
+		dst, first = binary.LittleEndian.AppendUint64(dst, first|zeroDigits), second
+	}
+	return appendFirst(dst, first|zeroDigits, 8-bits.LeadingZeros64(first|1)>>3)
 }
 
 // appendFarFloat prints what Java does not print as a plain decimal, and zero.

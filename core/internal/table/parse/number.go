@@ -3,6 +3,8 @@ package parse
 import (
 	"math"
 	"strconv"
+
+	"rowmill/core/internal/table"
 )
 
 // number is a decimal as it was written: mantissa × 10^exponent.
@@ -307,18 +309,10 @@ func (n *number) survivesDouble(text []byte, mark byte) bool {
 	return false
 }
 
-var powersOfFive = func() (powers [len(powersOfTen)]int64) {
-	powers[0] = 1
-	for i := range powers[1:] {
-		powers[i+1] = powers[i] * 5
-	}
-	return powers
-}()
-
 // nearestDouble rounds digits / 10^places, and reports whether the double prints
 // back as those digits. It gives up on very large and very small numbers.
 //
-// A division comes within two steps of the answer, fraction × 2^exponent. Times
+// A division comes within a step or so of the answer, fraction × 2^exponent. Times
 // 10^places / 2^exponent, its error is a small integer, which arithmetic
 // modulo 2^64 finds exactly, and one step of the double is 5^places.
 func nearestDouble(digits uint64, places int) (v float64, same, ok bool) {
@@ -331,16 +325,13 @@ func nearestDouble(digits uint64, places int) (v float64, same, ok bool) {
 	if shift < 0 {
 		return 0, false, false
 	}
-	step, moved := powersOfFive[places], int64(0)
+	step := table.PowersOfFive[places]
 	rest := int64(digits<<uint(shift)) - fraction*step
-	for ; 2*rest > step; moved++ {
-		rest -= step
-	}
-	for ; 2*rest < -step; moved-- {
-		rest += step
-	}
-	same = shift > 60 || 2*max(rest, -rest) <= 1<<uint(shift)
-	return math.Float64frombits(estimate + uint64(moved)), same, fraction+moved > hidden && fraction+moved < 2*hidden
+	moved := (2*rest+step)>>63 - (step-2*rest)>>63 // -1, 0 or 1, with no branch to mispredict
+	rest -= moved * step
+	miss := 2 * max(rest, -rest)
+	same = shift > 60 || miss <= 1<<uint(shift)
+	return math.Float64frombits(estimate + uint64(moved)), same, miss <= step && uint64(fraction+moved-hidden-1) < hidden-1
 }
 
 // nonFinite reads NaN, Inf and Infinity, in any case and with any sign.

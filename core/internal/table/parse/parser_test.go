@@ -220,3 +220,32 @@ func BenchmarkColumns(b *testing.B) {
 		})
 	}
 }
+
+// A double that is printed with 15 to 19 digits, or with the fewest, is inferred
+// and read back exactly. One more wrong digit makes it text.
+func TestPrintedDoublesAreDoubles(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	for range 20_000 {
+		v := math.Pow(10, rng.Float64()*13-5)
+		places := []int{-1, -1, 15 + rng.IntN(4) - int(math.Floor(math.Log10(v)))}[rng.IntN(3)]
+		text := strconv.FormatFloat(v, 'f', places, 64)
+		want, _ := strconv.ParseFloat(text, 64)
+		if strconv.FormatFloat(want, 'f', places, 64) == text {
+			check(t, infer(t, text, parse.ForColumns, utc), "double "+string(table.AppendFloat(nil, want, 64)))
+		}
+		last := len(text) - 1
+		wrong := text[:last] + string('0'+(text[last]-'0'+5)%10)
+		want, _ = strconv.ParseFloat(wrong, 64)
+		same := strconv.FormatFloat(want, 'f', len(wrong)-strings.Index(wrong, ".")-1, 64) == wrong
+		spec := parse.Spec{Field: table.Field{Type: table.Float64}, Inferred: true, Target: parse.ForColumns}
+		if got := convert(t, spec, utc, wrong); wrong[last] != '0' && (got != "!") != same && !isTie(wrong, want) {
+			t.Fatalf("%s gives %s", wrong, got)
+		}
+	}
+}
+
+// isTie reports whether a double lies halfway between two decimals as long as a text.
+func isTie(text string, v float64) bool {
+	exact := strings.TrimRight(strconv.FormatFloat(v, 'f', 80, 64), "0")
+	return len(exact) == len(text)+1 && exact[len(text)] == '5'
+}
