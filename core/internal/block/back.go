@@ -1,6 +1,7 @@
 package block
 
 import (
+	"slices"
 	"strconv"
 
 	"rowmill/core/internal/table"
@@ -17,10 +18,11 @@ type back struct {
 	nulls       map[table.Field]*table.Column
 
 	// Of the Batch under way.
-	chosen, written []table.Column
-	parts           []*table.Column
-	zoned           []zonedColumn
-	tags            []byte
+	chosen []table.Column
+	time   table.Column
+	parts  []*table.Column
+	zoned  []zonedColumn
+	tags   []byte
 }
 
 // backColumn is what the back keeps for an Output.
@@ -29,7 +31,7 @@ type backColumn struct {
 	text, typed *table.Column // of the Batch under way
 	// These own the memory of a typed column that is parsed again, of coarser
 	// times, and of an expanded array.
-	printed  table.Column
+	printed  *table.Column
 	coarse   []int64
 	elements []table.Column
 }
@@ -62,6 +64,7 @@ const wordsSuffix = "_text"
 // Written returns the columns that a Plan's writer gets, and the index of the
 // first that each Output makes.
 func (p *Plan) Written() (schema table.Schema, first []int) {
+	schema, first = make(table.Schema, 0, len(p.Outputs)), make([]int, 0, len(p.Outputs))
 	for i, output := range p.Outputs {
 		first = append(first, len(schema))
 		switch {
@@ -92,7 +95,7 @@ func (s *Series) coarsens(field table.Field) bool {
 
 // choose makes the Batch's columns those of the Plan's Outputs.
 func (k *back) choose(b *table.Batch) {
-	k.chosen = k.chosen[:0]
+	k.chosen = slices.Grow(k.chosen[:0], len(k.plan.Outputs))
 	for i := range k.plan.Outputs {
 		if output := &k.plan.Outputs[i]; output.Column >= 0 {
 			k.chosen = append(k.chosen, b.Columns[output.Column])
@@ -158,7 +161,7 @@ func (k *back) parse(b *table.Batch, front *Front) bool {
 			continue
 		}
 		var misfits []int
-		own.text = asText(&own.printed, own.typed, b.Rows)
+		own.text, own.printed = asText(own.printed, own.typed, b.Rows)
 		own.typed, misfits = own.parser.Parse(own.text, b)
 		if own.parser.Surprised() && k.plan.Surveyed < SurveyOutputs {
 			return false
@@ -183,8 +186,8 @@ func (k *back) parseTime(b *table.Batch) bool {
 	}
 	times, surprised := k.times.Parse(&b.Columns[series.Time], timeOfDay, b, k.parts...)
 	own, unit := &k.outputs[series.Time], series.TimeSpec.Precision
-	own.printed = table.Column{Field: table.Field{Type: table.Instant, Unit: unit}, Ints: times}
-	own.typed = &own.printed
+	k.time = table.Column{Field: table.Field{Type: table.Instant, Unit: unit}, Ints: times}
+	own.typed = &k.time
 	for i := range k.zoned {
 		if zoned := &k.zoned[i]; zoned.output == series.Time { // it has a declared type
 			zoned.ticks, zoned.unit = times, unit
@@ -196,25 +199,25 @@ func (k *back) parseTime(b *table.Batch) bool {
 
 // finish makes the Batch's columns those that are written.
 func (k *back) finish(b *table.Batch, front *Front) {
-	k.written = k.written[:0]
+	written := k.chosen[:0] // the Batch has a copy of those
 	for i := range k.plan.Outputs {
 		output, own := &k.plan.Outputs[i], &k.outputs[i]
 		switch {
 		case k.plan.Series.Completes(i):
 		case output.Items > 0:
 			for item := range output.Items {
-				k.written = append(k.written, pick(&own.elements[item], own.typed, uint32(item), b.Rows))
+				written = append(written, pick(&own.elements[item], own.typed, uint32(item), b.Rows))
 			}
 		case output.Words:
-			k.written = append(k.written, *own.typed, k.words(i, b.Rows, front))
+			written = append(written, *own.typed, k.words(i, b.Rows, front))
 		case k.plan.Series.coarsens(own.typed.Field):
 			column := k.plan.Series.TimeSpec.Coarsen(own.coarse, own.typed, b)
-			k.written, own.coarse = append(k.written, column), column.Ints
+			written, own.coarse = append(written, column), column.Ints
 		default:
-			k.written = append(k.written, *own.typed)
+			written = append(written, *own.typed)
 		}
 	}
-	b.Columns = append(b.Columns[:0], k.written...)
+	b.Columns, k.chosen = append(b.Columns[:0], written...), written
 }
 
 // words returns the words that were taken out of an Output's numbers.

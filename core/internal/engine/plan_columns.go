@@ -28,9 +28,9 @@ type column struct {
 	// mixed says that the inputs give it different types.
 	mixed bool
 
-	// specs parses it in each input where it is open. evidence is that of them all.
+	// specs parses it in each input where it is open. evidence is that of them all, for a batch.
 	specs    []*parse.Spec
-	evidence parse.Evidence
+	evidence *parse.Evidence
 }
 
 func (c *column) isOpen() bool { return slices.Contains(c.open, true) }
@@ -86,6 +86,7 @@ func (p *planner) chooseColumns(fronts []*block.Front) error {
 		}
 	}
 	if len(selected) == 0 {
+		p.columns = all[:0]
 		for i, c := range all {
 			if !dropped[i] {
 				p.columns = append(p.columns, c)
@@ -134,6 +135,7 @@ func (p *planner) nowhere() []int { return slices.Repeat([]int{-1}, len(p.inputs
 func (p *planner) join(all []column, at int, schema table.Schema) []column {
 	in, r := p.inputs[at], &p.Recipe
 	unique := table.UniqueNames(schema.Names()) // a converter may have an attribute called id
+	all = slices.Grow(all, max(len(schema)-len(all), 0))
 	earlier, own := table.NewNameIndex(columnNames(all)), table.NewNameIndex(unique)
 	declared := map[int]parse.Spec{}
 	for _, typed := range in.plan.Declared {

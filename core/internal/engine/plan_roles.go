@@ -88,6 +88,9 @@ func (p *planner) keepRoles(in *input) {
 	settings, stored := &p.tsfile, in.table.Roles
 	settings.Time, settings.Precision = cmp.Or(settings.Time, in.labels[stored.Time]), cmp.Or(settings.Precision, in.settings.TimeUnit)
 	settings.Epoch = cmp.Or(settings.Epoch, "raw")
+	if settings.Finer == "" && (stored.Precision == table.Micros || stored.Precision == table.Nanos) {
+		settings.Precision = cmp.Or(settings.Precision, stored.Precision.String())
+	}
 	if settings.Tags == nil {
 		settings.Tags = []string{}
 		for _, tag := range stored.Tags {

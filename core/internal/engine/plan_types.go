@@ -169,7 +169,10 @@ func (p *planner) inferColumn(column int, wants parse.Wants) error {
 	if observed && (found.err != nil || cmp.Or(found.specs...).Type == table.Text) {
 		found = p.infer(column, wants, found.spelled)
 	}
-	if c.evidence = found.evidence; found.err != nil {
+	if p.Batch {
+		c.evidence = new(found.evidence)
+	}
+	if found.err != nil {
 		return found.err
 	}
 	c.specs, p.guesses = found.specs, append(p.guesses, found.guesses...)

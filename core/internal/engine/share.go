@@ -59,9 +59,9 @@ func Share(ctx context.Context, batch Job, oneHeader bool) (*Shared, error) {
 // add takes what a planner has learnt of its inputs.
 func (s *Shared) add(p *planner) {
 	for _, c := range p.columns {
-		if c.isOpen() {
+		if c.evidence != nil {
 			evidence := s.Evidence[c.name]
-			evidence.Merge(c.evidence)
+			evidence.Merge(*c.evidence)
 			s.Evidence[c.name] = evidence
 		}
 	}

@@ -17,7 +17,7 @@ type Parser struct {
 	mark         byte
 	limit        int64   // the highest integer that fits
 	items        *Parser // of a List
-	arrays       arrayReader
+	arrays       *arrayReader
 	dst          table.Column
 	null         []bool       // the memory of dst.Null
 	spans        []table.Span // and of the Spans of Text
@@ -46,6 +46,7 @@ func New(spec Spec, c Conventions) (*Parser, error) {
 		err = table.Errorf(table.BadSetting, "a column cannot be read as a %s", spec.Type)
 	case spec.Type == table.List:
 		p.spec.Separator = cmp.Or(spec.Separator, ";")
+		p.arrays = new(arrayReader)
 		p.items, err = New(spec.item(), c)
 	case spec.Variant == variantByte:
 		p.limit = math.MaxInt8

@@ -9,7 +9,6 @@ import (
 
 // textColumn holds the memory of a result that is Text with JSON's kinds.
 type textColumn struct {
-	column  table.Column
 	data    []byte
 	spans   []table.Span
 	literal []bool
@@ -28,14 +27,14 @@ func (p *Parser) respellNumbers(src *table.Column, odd []int32) *table.Column {
 			p.dst.Null[row], t.literal[row] = false, false
 		}
 	}
-	t.column = table.Column{Field: table.Field{Name: p.dst.Name}, Null: p.dst.Null, Data: src.Data, Spans: src.Spans, Literal: t.literal}
+	p.dst.Field, p.dst.Data, p.dst.Spans, p.dst.Literal = table.Field{Name: p.dst.Name}, src.Data, src.Spans, t.literal
 	isNumber := func(row int) bool { return !p.dst.IsNull(row) && t.literal[row] }
 	differs := func(row int32) bool {
 		t.data = appendNumber(t.data[:0], src.Bytes(int(row)), '.')
 		return isNumber(int(row)) && string(t.data) != string(src.Bytes(int(row)))
 	}
 	if p.mark == '.' && !slices.ContainsFunc(odd, differs) {
-		return &t.column
+		return &p.dst
 	}
 	t.data, t.spans = t.data[:0], resize(t.spans, rows)
 	for row := range rows {
@@ -47,8 +46,8 @@ func (p *Parser) respellNumbers(src *table.Column, odd []int32) *table.Column {
 		}
 		t.spans[row] = table.Span{Start: uint32(start), End: uint32(len(t.data))}
 	}
-	t.column.Data, t.column.Spans = t.data, t.spans
-	return &t.column
+	p.dst.Data, p.dst.Spans = t.data, t.spans
+	return &p.dst
 }
 
 // appendNumber appends a number without its padding, its plus and its thousands
@@ -74,7 +73,7 @@ func appendNumber(dst, number []byte, mark byte) []byte {
 
 // respellTimes returns times in ISO 8601, each with its own offset or with none.
 func (p *Parser) respellTimes(src *table.Column, b *table.Batch) *table.Column {
-	c, dst := &p.clock, &p.text.column
+	c, dst := &p.clock, &p.dst
 	dst.Reset(table.Field{Name: p.field(src).Name})
 	for row := range b.Rows {
 		text := valueOf(src, row, p.sieve.nulls)

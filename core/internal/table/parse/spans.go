@@ -72,7 +72,7 @@ type arrayReader struct {
 
 // appendArray adds the items of a valid JSON array.
 func (p *Parser) appendArray(items *table.Column, array []byte) ([]byte, fault) {
-	r := &p.arrays
+	r := p.arrays
 	r.source.Reset(array)
 	r.decoder.Reset(&r.source)
 	_, err := r.decoder.ReadToken()
