@@ -136,7 +136,9 @@ func (e *Encoder) appendChunks(dst []byte, groupStart int, p *plan, g *Group) ([
 	e.pageEnds = appendPageEnds(e.pageEnds[:0], len(times), g.Columns)
 	e.entries, e.starts = e.entries[:0], append(e.starts[:0], 0)
 	e.time = Column{Type: Vector, Ints: times}
-	sparse := g.Whole && isSparse(g.Columns)
+	// Apache's C++ reader loses values of a device that lacks both a tag and a chunk.
+	hasAllTags := len(g.Device) > len(p.Tags) && !slices.Contains(g.Device, Segment{Null: true})
+	sparse := g.Whole && hasAllTags && isSparse(g.Columns)
 	for _, field := range p.series {
 		column := &e.time
 		if field.Type != Vector {

@@ -200,7 +200,7 @@ func TestApacheReadsSparseDevices(t *testing.T) {
 			}
 		}
 		job := buildJob{settings: recipe.TsFile{Model: model}}
-		if size := len(s.mustBuild(t, job).data); size > 10*fields*devices {
+		if size := len(s.mustBuild(t, job).data); size > 30*fields*devices {
 			t.Errorf("%q: the file has %d bytes", model, size)
 		}
 		all = append(all, s.queries(t, "sparse "+model, job, false)...)
