@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -46,6 +47,39 @@ func TestReadSurvivesChangedBytes(t *testing.T) {
 			expectRowsOrRefusal(t, data)
 			data[at] = old
 		}
+	}
+}
+
+// Only a sum's rounding can hide a changed number.
+func TestReadRefusesPagesThatMissTheirStatistics(t *testing.T) {
+	const rows = 40
+	schema := NewTable("t", []string{"k"}, Field{"n", Int32, Plain, Uncompressed}, Field{"v", Double, Plain, Uncompressed}, Field{"on", Boolean, Plain, Uncompressed})
+	schema.TimeCompression = Uncompressed
+	columns := []Column{{Type: Int32}, {Type: Double}, {Type: Boolean}}
+	for i := range int64(rows) {
+		columns[0].Ints, columns[1].Floats, columns[2].Ints = append(columns[0].Ints, i*i), append(columns[1].Floats, 20+float64(i)/7), append(columns[2].Ints, i%2)
+	}
+	file := fileOf(t, func(w *Writer) error { return w.Write(schema, Device("t", "north"), risingTimes(0, rows), columns...) })
+	want, unnoticed, bits := scanRows(t, openBytes(t, file), Query{}, 100, 100), 0, 8*int(openBytes(t, file).dataEnd)
+	for bit := range bits {
+		file[bit/8] ^= 1 << (bit % 8)
+		_, err := countRows(bytes.NewReader(file), len(file), Query{})
+		if err == nil && !slices.EqualFunc(scanRows(t, openBytes(t, file), Query{}, 100, 100), want, maps.Equal) {
+			unnoticed++
+		}
+		if errors.Is(err, ErrStatistics) {
+			if n, err := countRows(bytes.NewReader(file), len(file), Query{Unchecked: true}); errors.Is(err, ErrStatistics) || err == nil && n != rows {
+				t.Fatalf("bit %d, unchecked: %d rows, %v", bit, n, err)
+			}
+		}
+		file[bit/8] ^= 1 << (bit % 8)
+	}
+	if lastBits := 6 * rows; unnoticed > lastBits {
+		t.Errorf("%d of %d flipped bits changed the rows unnoticed", unnoticed, bits)
+	}
+	file[bytes.LastIndex(file, []byte("north"))] = 'f'
+	if _, err := countRows(bytes.NewReader(file), len(file), Query{}); !errors.Is(err, ErrDamaged) {
+		t.Errorf("for another tag in the index, got %v", err)
 	}
 }
 

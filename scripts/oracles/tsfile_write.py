@@ -38,7 +38,7 @@ def batches(writer):
     """Yields each device's number and rows, twice over. The first device needs several pages."""
     for flush in range(2):
         for device in range(DEVICES):
-            present = {name: random.choice([0, 0.5, 1]) for name in FIELDS} | {"on": 1}
+            present = {name: random.choice([0, 0.5, 1]) if device else 1 for name in FIELDS} | {"on": 1}
             times = range(flush * 100_000, flush * 100_000 + (2 if device or flush else 10_500))
             yield device, [{"time": t} | {n: f[1]() for n, f in FIELDS.items() if random.random() < present[n]} for t in times]
         writer.flush()
