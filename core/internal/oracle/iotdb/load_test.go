@@ -74,7 +74,7 @@ func readings(seed uint64, perDevice int) (text string, rows []row) {
 }
 
 func (s *server) testLoad(t *testing.T) {
-	common := "--time time --epoch ms --tags site --null '' --database loaded"
+	common := "--time time --epoch ms --tags site --null '' --database bulk"
 	for _, c := range columns {
 		common += " --type " + c.name + "=" + c.kind
 	}
@@ -91,9 +91,9 @@ func (s *server) testLoad(t *testing.T) {
 					perDevice = 10_500 // more than a page
 				}
 				text, want := readings(uint64(10*m+w), perDevice)
-				dialect, name, query := "table", fmt.Sprint("t", w), "SELECT * FROM loaded.%s"
+				dialect, name, query := "table", fmt.Sprint("t", w), "SELECT * FROM bulk.%s"
 				if model != "table" {
-					dialect, name, query = "tree", fmt.Sprintf("root.loaded.m%dw%d", m, w), "SELECT * FROM %s.* ALIGN BY DEVICE"
+					dialect, name, query = "tree", fmt.Sprintf("root.bulk.m%dw%d", m, w), "SELECT * FROM %s.* ALIGN BY DEVICE"
 				}
 				s.load(t, dialect, text, fmt.Sprintf("%s --model %s --table %s %s", common, model, name, way))
 				types := map[string]string{}
@@ -114,20 +114,20 @@ func (s *server) testLoad(t *testing.T) {
 		}
 	}
 	t.Run("a later insert keeps its digits", func(t *testing.T) {
-		s.load(t, "tree", "time,v\n1000,1.5\n2000,1.25\n", "--epoch raw --model tree --table root.loaded.later --tsfile-encoding v=TS_2DIFF")
-		s.do(t, "tree", "INSERT INTO root.loaded.later(time, v) ALIGNED VALUES (3000, 1.2342)")
+		s.load(t, "tree", "time,v\n1000,1.5\n2000,1.25\n", "--epoch raw --model tree --table root.bulk.later --tsfile-encoding v=TS_2DIFF")
+		s.do(t, "tree", "INSERT INTO root.bulk.later(time, v) ALIGNED VALUES (3000, 1.2342)")
 		s.do(t, "tree", "FLUSH")
-		got := s.do(t, "tree", "SELECT v FROM root.loaded.later WHERE time = 3000").rows("root.loaded.later.", map[string]string{})
+		got := s.do(t, "tree", "SELECT v FROM root.bulk.later WHERE time = 3000").rows("root.bulk.later.", map[string]string{})
 		expectRows(t, "the server", got, []row{{"time": "3000", "v": "1.2342"}})
 	})
 	t.Run("the statement refuses to cut a second day", func(t *testing.T) {
-		folder, flags := t.TempDir(), " --epoch raw --database loaded --table days"
+		folder, flags := t.TempDir(), " --epoch raw --database bulk --table days"
 		s.load(t, "table", "time,v\n1,0\n2,3\n", flags)
 		_, notes := s.mustShell(t, folder, `printf 'time,v\n3,12.75\n' | rowmill convert - -o two.tsfile`+flags)
 		if s.try(t, "table", statementIn(t, notes)).Error == "" {
 			t.Error("a DOUBLE was loaded into an INT64")
 		}
-		expectRows(t, "the server", s.do(t, "table", "SELECT * FROM loaded.days").rows("", map[string]string{}), []row{{"time": "1", "v": "0"}, {"time": "2", "v": "3"}})
+		expectRows(t, "the server", s.do(t, "table", "SELECT * FROM bulk.days").rows("", map[string]string{}), []row{{"time": "1", "v": "0"}, {"time": "2", "v": "3"}})
 	})
 	t.Run("devices with fields of their own", func(t *testing.T) {
 		const devices = 80
@@ -141,8 +141,8 @@ func (s *server) testLoad(t *testing.T) {
 				want = append(want, row{"time": fmt.Sprint(at), "unit": fmt.Sprint("u", i), fmt.Sprint("f", i): fmt.Sprint(i)})
 			}
 		}
-		s.load(t, "table", text, "--time time --epoch raw --tags unit --database loaded --table sparse")
-		expectRows(t, "the server", s.do(t, "table", "SELECT * FROM loaded.sparse").rows("", map[string]string{}), want)
+		s.load(t, "table", text, "--time time --epoch raw --tags unit --database bulk --table sparse")
+		expectRows(t, "the server", s.do(t, "table", "SELECT * FROM bulk.sparse").rows("", map[string]string{}), want)
 	})
 }
 
@@ -155,7 +155,7 @@ func (s *server) testNames(t *testing.T) {
 	}
 	folder := t.TempDir()
 	writeFile(t, folder+"/in.csv", text)
-	_, notes := s.mustShell(t, folder, "rowmill convert in.csv -o tree.tsfile --time when --epoch raw --tags unit --model tree --table root.loaded.time")
+	_, notes := s.mustShell(t, folder, "rowmill convert in.csv -o tree.tsfile --time when --epoch raw --tags unit --model tree --table root.bulk.time")
 	s.do(t, "tree", "%s", statementIn(t, notes))
 	if !strings.Contains(notes, "gets an underscore") {
 		t.Errorf("the notes do not say that levels were renamed:\n%s", notes)
@@ -173,15 +173,15 @@ func (s *server) testNames(t *testing.T) {
 				measurements = append(measurements, quoted(name))
 			}
 		}
-		const above = "root.loaded.time_."
+		const above = "root.bulk.time_."
 		a := s.do(t, "tree", "SELECT %s FROM %s%s", strings.Join(measurements, ", "), above, quoted(strings.TrimPrefix(r["device"], above)))
 		device := r["device"]
 		delete(r, "device")
 		expectRows(t, device, a.rows(device+".", map[string]string{}), []row{r})
 	}
 
-	s.load(t, "table", text, "--time when --epoch raw --tags unit --table 'root.a \"b' --database loaded")
-	if a := s.do(t, "table", `SELECT * FROM loaded."root.a ""b"`); len(a.Rows) != len(names) || len(a.Columns) != 2+len(names) {
+	s.load(t, "table", text, "--time when --epoch raw --tags unit --table 'root.a \"b' --database bulk")
+	if a := s.do(t, "table", `SELECT * FROM bulk."root.a ""b"`); len(a.Rows) != len(names) || len(a.Columns) != 2+len(names) {
 		t.Errorf("the table has %d rows of %v", len(a.Rows), a.Columns)
 	}
 }
