@@ -47,6 +47,9 @@ func (in *input) prepareShape(stated recipe.Shape) {
 	if in.table.Found.Shape.IsSet() {
 		s.shape = in.table.Found.Shape
 	}
+	if zone := in.table.Found.Zone; zone != "" && in.values.Zone == "" {
+		in.values.Zone, in.guesses = zone, append(in.guesses, table.Guess{Setting: "zone", Text: "The file says that its times are in UTC" + zone + "."})
+	}
 	if len(s.shape.Explode)+len(s.shape.Zip) > 0 {
 		keyed := *in.reading
 		keyed.Keyed, in.reading = true, &keyed // any element may bring a new column

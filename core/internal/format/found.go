@@ -11,6 +11,8 @@ type Found struct {
 	// prove to be tags.
 	Time string
 	Tags []string
+	// Zone is the offset that the file states for its times.
+	Zone string
 	// Inner says that the times lie in the exploded arrays, so an empty one gives no row.
 	Inner bool
 	// Offer is the same Shape for any other output, which gets it only if asked.

@@ -59,6 +59,9 @@ func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
 		if in.use(f, t) {
 			shape, guesses, err = Inspect(head, whole, t.Settings.RecordsKey)
 		}
+		if in.toSeries {
+			t.Found.Zone, t.Preamble = zonesOf(in.top)
+		}
 	}
 	if err == nil && recipe.Is(t.Settings.Header) && shape.Opener == '[' {
 		err = in.takeHeader(&shape, &t.Settings)
@@ -314,9 +317,6 @@ func (in *opening) isStated() bool {
 // use gives a Table a finding, or offers it. It reports whether the settings have changed.
 func (in *opening) use(f finding, t *format.Table) bool {
 	stated := in.Recipe.Shape
-	if in.toSeries {
-		t.Preamble = zoneLines(in.top)
-	}
 	if in.isStated() {
 		if slices.Equal(stated.Explode, f.Shape.Explode) && slices.Equal(stated.Zip, f.Shape.Zip) {
 			t.Found = format.Found{Time: f.Time, Tags: f.Tags, Inner: f.Inner}

@@ -1,10 +1,10 @@
 package jsonrows
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"rowmill/core/internal/format"
 	"rowmill/core/recipe"
@@ -217,31 +217,22 @@ func saysTheSame(a, b *node) bool {
 	return true
 }
 
-// zoneLines says, as a line above a table would, what zone a document names for its times.
-func zoneLines(top *node) []string {
-	var named, offset []string
-	var visit func(*node)
-	visit = func(n *node) {
+// zonesOf returns the offset that a document states for its times, and, as a line
+// above a table would, the zone that it names, which may be only that of a place.
+func zonesOf(top *node) (offset string, named []string) {
+	top.within(func(n *node) {
 		key := strings.NewReplacer("_", "", " ", "").Replace(strings.ToLower(n.key))
 		switch {
-		case n.item != nil && n.parent == nil:
-			n.item.within(visit)
 		case n.scalars == 0 || n.varies():
 		case key == "utcoffsetseconds":
 			if seconds, err := strconv.Atoi(n.values[0]); err == nil {
-				sign := map[bool]string{true: "-", false: "+"}[seconds < 0]
-				offset = []string{fmt.Sprintf("Time zone: UTC%s%02d:%02d", sign, max(seconds, -seconds)/3600, max(seconds, -seconds)/60%60)}
+				offset = time.Time{}.In(time.FixedZone("", seconds)).Format("-07:00")
 			}
 		case (key == "tz" || strings.HasSuffix(key, "timezone")) && n.numbers == 0 && named == nil:
 			named = []string{"Time zone: " + n.values[0]}
 		}
-	}
-	visit(top)
-	top.within(visit)
-	if offset != nil {
-		return offset
-	}
-	return named
+	})
+	return offset, named
 }
 
 // isFeature reports whether records are GeoJSON's features.
