@@ -2,11 +2,13 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"rowmill/core/internal/block"
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/shape"
 	"rowmill/core/internal/table"
+	"rowmill/core/internal/table/parse"
 	"rowmill/core/recipe"
 )
 
@@ -102,6 +104,18 @@ func (p *planner) shapePlan(in *input, plan *block.Plan) error {
 	}
 	in.showReshaped(s.table, read, labels)
 	return nil
+}
+
+// elementType returns the type of a column that is declared as key. If it has been
+// exploded, a list type is that of the arrays, and gives way to that of their items.
+func (in *input) elementType(column, key string) string {
+	s := in.shaping.shape
+	spec, err := parse.ParseSpec(key)
+	if err != nil || spec.Type != table.List || !slices.ContainsFunc(slices.Concat(s.Explode, s.Zip), func(name string) bool { return recipe.SameName(name, column) }) {
+		return key
+	}
+	item, _, _ := strings.Cut(spec.String(), "[]")
+	return item
 }
 
 // unnamed returns the columns that empty names leave out.

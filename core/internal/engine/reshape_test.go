@@ -54,6 +54,7 @@ func TestExplode(t *testing.T) {
 				"!! a.jsonl:1:1: \"x\" is not an int32 (column \"v\"); correct it, or declare another type\n" +
 				"!! a.jsonl:2: the JSON is not valid: invalid character 'N' at start of value (column \"v\"); mend the record\n",
 		},
+		{"a text that is declared a list", []string{"explode=v", "type=v=int[][|]", "to=jsonl"}, []string{"a.csv", "id,v\nx,1|2\n"}, "== a.jsonl\n{\"id\":\"x\",\"v\":1}\n{\"id\":\"x\",\"v\":2}\n"},
 		{"an unknown key", []string{"explode=item"}, []string{"a.jsonl", orders}, `error: unknown column "item"; did you mean "items"?`},
 	})
 }

@@ -2,11 +2,13 @@ package shape
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
 	"rowmill/core/internal/format/jsonrows"
 	"rowmill/core/internal/table"
+	"rowmill/core/internal/table/parse"
 	"rowmill/core/recipe"
 )
 
@@ -31,11 +33,15 @@ type source struct {
 	known    []table.Late
 	elements *jsonrows.Elements // nil for lists
 	items    table.Column       // of lists, or all null for want of known columns
-	count    int                // of the row in hand; -1 if it has no array
+	// separator parts the items of a text that is declared a list, and is not JSON.
+	separator []byte
+	notArrays table.Guess
+	count     int // of the row in hand; -1 if it has no array
 }
 
 // newExplode makes a step of a Shape: one for each key to explode, and then one for those to zip.
-func newExplode(s recipe.Shape, step int, columns table.Schema, setup Setup) (*explode, error) {
+func newExplode(r *recipe.Recipe, step int, columns table.Schema, setup Setup) (*explode, error) {
+	s := r.Shape
 	e := &explode{step: step + 1, places: -1, zipped: step == len(s.Explode), owned: make([]table.Column, len(columns))}
 	last := e.zipped || step == len(s.Explode)-1 && len(s.Zip) == 0
 	e.skipChildless = setup.SkipChildless && last
@@ -62,7 +68,7 @@ func newExplode(s recipe.Shape, step int, columns table.Schema, setup Setup) (*e
 			}
 			continue
 		}
-		src, key := &source{column: i, name: field.Name, known: known[field.Name]}, field.Name
+		src, key := &source{column: i, name: field.Name, known: known[field.Name], separator: separatorOf(r, field.Name)}, field.Name
 		if !e.zipped && jsonrows.ColumnOf(s.Explode[step]) != s.Explode[step] {
 			key += "." + jsonrows.Members
 		}
@@ -91,6 +97,25 @@ func (e *explode) findArrays(s recipe.Shape, index *table.NameIndex, columns tab
 	return []int{i}, err
 }
 
+// separatorOf returns the separator of the list type that a column is given, if any.
+func separatorOf(r *recipe.Recipe, column string) []byte {
+	var key string
+	for _, field := range r.Schema {
+		if recipe.SameName(field.Name, column) {
+			key = field.Type
+		}
+	}
+	for name, given := range r.Types {
+		if recipe.SameName(name, column) {
+			key = given
+		}
+	}
+	if spec, err := parse.ParseSpec(key); key != "" && err == nil && spec.Type == table.List {
+		return []byte(spec.Separator)
+	}
+	return nil
+}
+
 func mayHoldArrays(field table.Field) bool {
 	return field.Type == table.Text || field.Type == table.List || field.Type == table.Map
 }
@@ -105,6 +130,7 @@ func (s *source) prepare(field table.Field, key string, later jsonrows.Later) ta
 		item.Name += ".value"
 		return table.Schema{{Name: field.Name + ".key", Type: field.Key, Unit: field.Unit}, item}
 	}
+	s.notArrays = table.Guess{Setting: "explode", Text: fmt.Sprintf("Cells of %q that hold no array stay as they are: %s. To split a text, give it a type such as string[].", field.Name, table.Count)}
 	names := make([]string, len(s.known))
 	for i, late := range s.known {
 		names[i] = late.Name()
@@ -215,6 +241,9 @@ func (e *explode) read(b *table.Batch, row int) (count int, problem *table.Probl
 	rows := max(count, 1)
 	for _, s := range e.sources {
 		column := &b.Columns[s.column]
+		if s.count < 0 && !e.zipped {
+			b.Tallies.Add(s.notArrays, 1)
+		}
 		for i := 0; s.count < 0 && i < rows && problem == nil; i++ {
 			problem = s.elements.Put(column.Bytes(row), isLiteral(column, row), len(e.from)+i)
 			count = rows
@@ -238,6 +267,10 @@ func (s *source) read(c *table.Column, row, first int) (problem *table.Problem) 
 	case len(text) == 0 && !hasKinds:
 	case len(text) > 0 && (text[0] == '[' || text[0] == '{') && (!hasKinds || c.Literal[row]):
 		s.count, problem = s.elements.Read(text, first)
+	case s.separator != nil:
+		for item := range bytes.SplitSeq(c.Bytes(row), s.separator) {
+			problem, s.count = cmp.Or(problem, s.elements.Put(item, false, first+s.count)), s.count+1
+		}
 	default:
 		s.count = -1
 	}

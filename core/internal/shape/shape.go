@@ -45,7 +45,7 @@ type Chain struct {
 func New(r *recipe.Recipe, setup Setup) *Chain {
 	c := &Chain{Schema: setup.Columns}
 	for step := range len(r.Shape.Explode) + min(len(r.Shape.Zip), 1) {
-		stage, err := newExplode(r.Shape, step, c.Schema, setup)
+		stage, err := newExplode(r, step, c.Schema, setup)
 		if c.passes(err) {
 			c.explodes, c.Schema = append(c.explodes, stage), stage.schema
 		}

@@ -56,6 +56,8 @@ func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
 		if findErr != nil {
 			return nil, findErr
 		}
+		// A series that leaves nothing out answers the question of where the records are.
+		f.sure = f.sure || err != nil && f.Inner && f.input.RecordsKey == wholeObject && f.Shape.LeaveOut == nil && in.wanted == ""
 		if in.use(f, t) {
 			shape, guesses, err = Inspect(head, whole, t.Settings.RecordsKey)
 		}

@@ -1,6 +1,7 @@
 package jsonrows
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -180,7 +181,8 @@ func (s *series) takeWithin(object *node, mayBranch bool) (branched bool) {
 // likeliest returns the series that may be what a document is about. Where the
 // records of root are readings themselves, it may return none.
 func likeliest(all []*series, root *node, records bool) []*series {
-	if time := timeIn(root); records && time != nil && root.count > 1 {
+	time := cmp.Or(timeIn(root), root.member("time"), root.member("timestamp"))
+	if records && time != nil && time.scalars > 1 {
 		all = append([]*series{{list: root, time: time, measures: hasNumbers(root, time)}}, all...)
 	}
 	lost := map[*series]bool{}

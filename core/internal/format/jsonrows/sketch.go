@@ -163,10 +163,10 @@ var writtenTime = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // isEpoch reports whether a number counts seconds since 1970, or their thousandths
-// and so on, for a time from 1980 to 2033. Later ones look like dates in figures.
+// and so on, for a time from 1980 to 2099.
 func isEpoch(number float64) bool {
 	for unit := 1.0; unit <= 1e9; unit *= 1000 {
-		if number >= 3.2e8*unit && number < 1.9e9*unit {
+		if number >= 3.2e8*unit && number < 4.1e9*unit {
 			return true
 		}
 	}
