@@ -44,6 +44,10 @@ func (c *Converter) RootPaths() (paths []string) {
 	return slices.Compact(paths)
 }
 
+// JSONColumns names the columns that a converter of JSON reads: a feature's
+// document, and then what each of its RootPaths finds there.
+func (c *Converter) JSONColumns() []string { return append([]string{"document"}, c.RootPaths()...) }
+
 // Derived is a named expression.
 type Derived struct {
 	Name       string `json:"name"`

@@ -108,9 +108,10 @@ func Translate(files []File, o Options) (recipe.Recipe, []table.Guess, error) {
 	}
 	last, lastMonad := -1, -1
 	for i, s := range sources {
-		if s.kind == GeoMesa || s.kind == SchemaSpec {
+		switch s.kind {
+		case GeoMesa, SchemaSpec:
 			last = i
-		} else if s.kind == Monad {
+		case Monad:
 			lastMonad = i
 		}
 	}

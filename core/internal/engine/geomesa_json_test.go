@@ -84,6 +84,13 @@ func TestMendedFeaturesAreReadWithoutTheirDocument(t *testing.T) {
 	}
 }
 
+func TestJSONConverterRefusesAnotherInputFormat(t *testing.T) {
+	o := runJob(t.Context(), t, jobOf(t, way{}, []string{"from=lines"}, "c.conf", jsonConverter("", nameField), "a.txt", "x\n\n"))
+	if got := fmt.Sprint(o.err); !strings.HasSuffix(got, "a converter of type json reads its input in its own way; leave --from unset") {
+		t.Error(got)
+	}
+}
+
 func TestExcelFormatRejectsTextAfterAClosingQuote(t *testing.T) {
 	conf := `geomesa.converters.c { type = delimited-text, format = EXCEL, fields = [{name = a, transform = "$1"}] }`
 	o := runJob(t.Context(), t, jobOf(t, way{}, nil, "c.conf", conf, "a.txt", "\"a\"b,c\n\"d\" ,e\n"))

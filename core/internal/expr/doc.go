@@ -8,6 +8,9 @@
 // A failure is one more kind of value: it flows on until try replaces it or it
 // reaches a field, which rejects the row. Only then is a message made.
 //
+// Outside a converter a column has two steps, one for its typed values and one
+// for its own characters, and each function says which it takes (cells.go).
+//
 // A Program or Predicate owns its buffers and is for one goroutine. What it
 // returns is valid until it is called again.
 package expr

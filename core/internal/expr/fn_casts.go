@@ -18,7 +18,7 @@ var castNames = []string{"int", "integer", "long", "float", "double", "string", 
 // castNamed returns the cast written ::name, or nil.
 func castNamed(name string) *definition {
 	toNumber := func(gives kind, cast unaryFunc) *definition {
-		return &definition{gives: gives, operation: strictUnary(cast), bind: castsNumbers}
+		return &definition{gives: gives, operation: strictUnary(cast), bind: func(k call) *mistake { k.readDigitsOfTimes(); return nil }}
 	}
 	switch name {
 	case "int", "integer":
@@ -28,7 +28,11 @@ func castNamed(name string) *definition {
 	case "float":
 		return toNumber(kindFloat, toFloat)
 	case "double":
-		return toNumber(kindDouble, toDouble)
+		return &definition{gives: kindDouble, operation: strictUnary(toDouble), bind: func(k call) *mistake {
+			k.readDigitsOfTimes()
+			k.useDoubleLane()
+			return nil
+		}}
 	case "boolean", "bool":
 		return &definition{gives: kindBool, operation: strictUnary(toBoolean)}
 	case "string":
@@ -37,12 +41,11 @@ func castNamed(name string) *definition {
 	return nil
 }
 
-// castsNumbers gives a cast the digits of a column that is taken for times, such as 20260304.
-func castsNumbers(k call) *mistake {
+// readDigitsOfTimes gives a cast the digits of a column that is taken for times, such as 20260304.
+func (k call) readDigitsOfTimes() {
 	if k.args[0].column > 0 && k.args[0].shape.kinds&kindTime != 0 {
 		k.args[0] = k.c.asWritten(k.args[0])
 	}
-	return nil
 }
 
 func castFunctions() []definition {
@@ -66,7 +69,8 @@ func lenientCast(names, like string, gives kind, cast unaryFunc, example, result
 			if len(k.args) > 1 {
 				k.shape = k.shape.or(k.args[1].shape)
 			}
-			return castsNumbers(k)
+			k.readDigitsOfTimes()
+			return nil
 		},
 		operation: defaulting(func(m *machine, args []value) value {
 			if v := cast(m, args[0]); !v.is(kindFault) {

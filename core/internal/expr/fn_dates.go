@@ -60,7 +60,13 @@ func isoFunction(names, argument, result string, form *isoForm) definition {
 	return definition{
 		names: names, params: "text", summary: summary, example: name + "('" + argument + "')", result: result,
 		takesText: everyArgument, operation: form.reader("is not a date of the form " + form.shape),
-		bind: func(k call) *mistake { k.shape.kinds = k.c.timeKinds(form.kinds()); return nil },
+		bind: func(k call) *mistake {
+			k.shape.kinds = k.c.timeKinds(form.kinds())
+			if !form.basic && form.clock != noClock && form.offset != noOffset {
+				k.useInstantLane()
+			}
+			return nil
+		},
 	}
 }
 

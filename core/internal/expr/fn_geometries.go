@@ -71,7 +71,7 @@ const notCoordinate = "is not of a number type: cast text with ::double"
 
 func pointOperation() operation {
 	read := geometryOfType("Point")
-	return operation{onNull: nullIsTaken, vector: pointVector, apply: func(m *machine, args []value) value {
+	return operation{onNull: nullIsTaken, vector: pointLane, apply: func(m *machine, args []value) value {
 		switch {
 		case withDefault(m, args).isNull():
 			return value{}
@@ -87,17 +87,6 @@ func pointOperation() operation {
 		}
 		return m.newPoint(orb.Point{args[0].number(), args[1].number()})
 	}}
-}
-
-func pointVector(m *machine, s *step, rows int) {
-	xs, ys, out := s.args[0].out[:rows], s.args[len(s.args)-1].out[:rows], s.out[:rows]
-	for row, x := range xs {
-		if y := ys[row]; x.kind == kindDouble && y.kind == kindDouble && len(s.args) == 2 {
-			out[row] = m.newPoint(orb.Point{x.real(), y.real()})
-		} else {
-			out[row] = s.eval(m, row)
-		}
-	}
 }
 
 func ofCoordinates(typeName string, build func([]orb.Point) (orb.Geometry, bool)) operation {

@@ -12,7 +12,7 @@ import (
 func hashFunctions() []definition {
 	definitions := []definition{
 		{names: "stringToBytes string2bytes", params: "text", summary: "The text's UTF-8. Null and other types fail.",
-			example: "stringToBytes('é')", result: "0xc3a9", gives: kindBytes, operation: strictUnary(stringToBytes)},
+			example: "stringToBytes('é')", result: "0xc3a9", gives: kindBytes, operation: operation{onNull: nullFails, unary: stringToBytes, vector: stringToBytesLane}},
 		{names: "base64Encode base64", params: "bytes", summary: "URL-safe Base64 without padding. Text fails.",
 			example: "base64Encode(stringToBytes('a?>b'))", result: "YT8-Yg", gives: kindText, operation: passingNull(base64Encode)},
 		{names: "base64Decode", params: "text", summary: "The bytes of URL-safe Base64, with or without padding.",

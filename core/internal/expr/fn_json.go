@@ -221,14 +221,16 @@ func arrayToObject(m *machine, args []value) value {
 	if array.is(kindFault) {
 		return array
 	}
-	object := append(m.text, '{')
+	start := len(m.text)
+	m.text = append(m.text, '{')
 	for c, i := jsonpath.Open(m.bytes(array)), int64(0); c.Next(); i++ {
 		if i > 0 {
-			object = append(object, ',')
+			m.text = append(m.text, ',')
 		}
-		object = append(append(table.AppendInt(append(object, '"'), i), '"', ':'), c.Value...)
+		m.text = append(append(table.AppendInt(append(m.text, '"'), i), '"', ':'), c.Value...)
 	}
-	return m.made(kindJSON, append(object, '}'))
+	m.text = append(m.text, '}')
+	return m.since(kindJSON, start)
 }
 
 func emptyJSONToNull(m *machine, v value) value {

@@ -15,7 +15,7 @@ func mathFunctions() []definition {
 			example: "divide(1, 8)", result: "0.125", gives: kindDouble, operation: takingNull(reducing(func(a, b float64) float64 { return a / b }))},
 		{names: "mean", params: "numbers...", summary: "The average.", example: "mean(1, 2)", result: "1.5",
 			gives: kindDouble, operation: takingNull(averaging(folding(0, sum)))},
-		{names: "min", params: "value, values...", summary: "The least value, unconverted. In a converter they must be of one type. Text compares as text.",
+		{names: "min", params: "value, values...", summary: "The least value, unconverted. In a converter they must be of one type, and text compares as text.",
 			example: "min('10', '9')", result: "10", bind: bindExtreme(-1)},
 		{names: "max", params: "value, values...", summary: "The greatest value, as for min.",
 			example: "max(10, 9)", result: "10", bind: bindExtreme(1)},

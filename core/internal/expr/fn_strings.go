@@ -47,7 +47,7 @@ func stringFunctions() []definition {
 		{names: "substring substr", params: "text, from, to", summary: "The UTF-16 units from one index, counted from 0, up to another. Out of range fails.",
 			example: "substring('harbour', 1, 4)", result: "arb", takesText: firstArgument, operation: passingNull(substring)},
 		{names: "concatenate concat", params: "values...", summary: "Joins the values as text. Null becomes the word null.",
-			example: "concatenate('A', 1)", result: "A1", operation: takingNull(concatenate)},
+			example: "concatenate('A', 1)", result: "A1", operation: operation{onNull: nullIsTaken, apply: concatenate, vector: concatenateLane}},
 		{names: "mkstring", params: "separator, values...", summary: "Joins the values with a separator between them.",
 			example: "mkstring('-', 'a', 1, 2.5)", result: "a-1-2.5", operation: takingNull(join)},
 		{names: "toString", params: "value", summary: "The value as Java prints it.",

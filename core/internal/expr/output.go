@@ -24,6 +24,7 @@ func (c *compiler) newOutput(f *field) output {
 	if c.env.AsText && f.step.column == 0 {
 		o.step = c.asWritten(f.step)
 	}
+	o.step = c.asWKT(o.step)
 	s := o.step.shape
 	if c.plain && !c.env.AsText && s.kinds&kindDouble != 0 && s.kinds&^kindNumber == 0 {
 		s.kinds = kindDouble // as for max of whole numbers and decimals
@@ -100,11 +101,12 @@ func (v value) stored(field table.Field) int64 {
 func (o *output) typeCheck(f *field) check {
 	isText := func(v value) bool { return v.kind == kindText }
 	c := check{of: f, remedy: "correct the value, or make it null with --null"}
-	c.reason, c.holds = "is not of the type "+o.field.Type.String(), func(_ *machine, v value) bool { return !isText(v) }
+	c.reason = "is not of the type " + o.field.Type.String()
+	c.firstFailure = func(_ *machine, values []value) int { return slices.IndexFunc(values, isText) }
 	if o.field.Type == table.List && o.field.Item != table.Text {
 		c.reason = "has an item that is not of the type " + o.field.Item.String()
-		c.holds = func(m *machine, v value) bool {
-			return v.kind != kindList || !slices.ContainsFunc(m.contents(v), isText)
+		c.firstFailure = func(m *machine, values []value) int {
+			return slices.IndexFunc(values, func(v value) bool { return v.kind == kindList && slices.ContainsFunc(m.contents(v), isText) })
 		}
 	}
 	return c

@@ -58,6 +58,11 @@ type Program struct {
 func CompileConverter(converter *recipe.Converter, env Env) (*Program, error) {
 	c := newCompiler(env, false)
 	c.json, c.rootPaths = converter.JSON != nil, converter.RootPaths()
+	if c.json && env.Schema != nil && !slices.Equal(env.Schema.Names(), converter.JSONColumns()) {
+		return nil, &table.Problem{
+			Kind: table.BadSetting, Setting: "from", Message: "a converter of type json reads its input in its own way", Remedy: "leave --from unset",
+		}
+	}
 	if err := c.loadCaches(converter.Caches); err != nil {
 		return nil, err
 	}

@@ -90,16 +90,21 @@ func (m *machine) explain(f fault) *table.Problem {
 
 // check is a condition on an output.
 type check struct {
-	of             *field
-	holds          func(m *machine, v value) bool
+	of *field
+	// firstFailure returns the index of the first value that fails, or -1.
+	firstFailure   func(m *machine, values []value) int
 	reason, remedy string
 }
 
 func (c check) run(s strip) {
-	for row, v := range c.of.step.out[:s.rows] {
-		if !c.holds(s.machine, v) {
-			s.reject(row, fault{subject: v, reason: c.reason}, c.of, c.remedy)
+	values := c.of.step.out[:s.rows]
+	for row := 0; ; row++ {
+		passed := c.firstFailure(s.machine, values[row:])
+		if passed < 0 {
+			return
 		}
+		row += passed
+		s.reject(row, fault{subject: values[row], reason: c.reason}, c.of, c.remedy)
 	}
 }
 
@@ -108,8 +113,7 @@ func compileChecks(wanted []recipe.Check, outputs []*field) (checks []check, err
 	for _, f := range outputs {
 		byName[f.Name] = f // the last, since an attribute may be named like the id
 		if f.TextOnly && f.step.shape.kinds&^kindText != 0 {
-			holds := func(_ *machine, v value) bool { return !v.is(^kindText) }
-			checks = append(checks, check{f, holds, "is not text", "wrap the expression in toString(...)"})
+			checks = append(checks, check{f, firstNotText, "is not text", "wrap the expression in toString(...)"})
 		}
 	}
 	for _, w := range wanted {
@@ -119,22 +123,45 @@ func compileChecks(wanted []recipe.Check, outputs []*field) (checks []check, err
 		c := check{of: byName[w.Output], remedy: "correct the value, or turn the converter's validators off"}
 		switch w.Kind {
 		case "not-null":
-			c.reason, c.holds = "is not allowed", func(_ *machine, v value) bool { return !v.isNull() }
+			c.reason, c.firstFailure = "is not allowed", firstNull
 		case "not-empty":
-			c.of = outputs[slices.IndexFunc(outputs, func(f *field) bool { return f.Name == w.Output })] // the id, not such an attribute
-			c.reason, c.remedy = "cannot be a feature's id", "correct the value, or change the converter's id-field"
-			c.holds = func(m *machine, v value) bool { return !v.isNull() && (v.kind != kindText || len(m.bytes(v)) > 0) }
+			id := outputs[slices.IndexFunc(outputs, func(f *field) bool { return f.Name == w.Output })]
+			c = check{id, firstEmpty, "cannot be a feature's id", "correct the value, or change the converter's id-field"}
 		case "on-globe":
-			c.reason, c.holds = "is not a geometry within longitude ±180 and latitude ±90", isOnGlobe
+			c.reason, c.firstFailure = "is not a geometry within longitude ±180 and latitude ±90", firstOffGlobe
 		case "date-range":
 			c.reason = fmt.Sprintf("is not a date from 1970 until %s", table.AppendInstant(nil, w.Until, table.Millis))
-			c.holds = func(_ *machine, v value) bool { return v.kind == kindDate && v.whole() >= 0 && v.whole() < w.Until }
+			c.firstFailure = func(_ *machine, values []value) int {
+				return slices.IndexFunc(values, func(v value) bool { return v.kind != kindDate || v.whole() < 0 || v.whole() >= w.Until })
+			}
 		default:
 			return nil, unknown("kind of check", w.Kind, []string{"not-null", "not-empty", "on-globe", "date-range"})
 		}
 		checks = append(checks, c)
 	}
 	return checks, nil
+}
+
+func firstNotText(_ *machine, values []value) int {
+	return slices.IndexFunc(values, func(v value) bool { return v.is(^kindText) })
+}
+
+func firstNull(_ *machine, values []value) int { return slices.IndexFunc(values, value.isNull) }
+
+func firstEmpty(_ *machine, values []value) int {
+	return slices.IndexFunc(values, func(v value) bool { return v.isNull() || v.kind == kindText && v.span().Start == v.span().End })
+}
+
+func firstOffGlobe(m *machine, values []value) int {
+	for i, v := range values {
+		if v.kind == kindPoint && geometry.PointOnGlobe(m.points[v.bits]) {
+			continue // the usual case, without a call
+		}
+		if !isOnGlobe(m, v) {
+			return i
+		}
+	}
+	return -1
 }
 
 func unknown(what, word string, valid []string) error {

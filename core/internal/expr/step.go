@@ -39,9 +39,10 @@ type step struct {
 
 	constant bool // out never changes
 	load     loadFunc
-	column   int   // from 1, if the step is an input column
-	idle     bool  // nothing uses the column's values so far
-	written  *step // see compiler.asWritten
+	column   int       // from 1, if the step is an input column
+	idle     bool      // nothing uses the column's values so far
+	written  *step     // see compiler.asWritten
+	digits   *textLane // the texts that a cast to double has just read
 }
 
 func (s *step) run(m *machine, rows int) {

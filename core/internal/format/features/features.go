@@ -101,7 +101,7 @@ func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
 	rejects := settings
 	rejects.RecordsKey = bareFeatures
 	return &format.Table{
-		Settings: settings, Layout: encoded, Columns: table.TextSchema(append([]string{"document"}, o.Recipe.Converter.RootPaths()...)),
+		Settings: settings, Layout: encoded, Columns: table.TextSchema(o.Recipe.Converter.JSONColumns()),
 		HeaderStart: t.Start, Start: t.Start, RejectsExtension: ".jsonl", RejectsSettings: &rejects,
 	}, err
 }

@@ -134,10 +134,9 @@ func (r *reader) addFeatures(record []byte) (reason string) {
 		return "has nothing at"
 	}
 	for _, feature := range found {
-		if jsonpath.IsAbsent(feature) {
-			return "lacks a feature at"
+		if !jsonpath.IsAbsent(feature) {
+			r.addFeature(feature)
 		}
-		r.addFeature(feature)
 	}
 	return ""
 }
