@@ -3,6 +3,8 @@ package expr
 import (
 	"bytes"
 	"slices"
+
+	"rowmill/core/internal/table/parse"
 )
 
 // A filter compares more loosely than a converter's predicate does. It orders
@@ -54,13 +56,21 @@ func (k call) bindOperands(o operator) *mistake {
 			k.args[1-i] = k.c.asWritten(other)
 			return nil
 		}
+		m.running = ""
+		if other.column > 0 && other.shape.kinds == kindText && !o.equality {
+			if t, ok := m.plainTime(text); ok {
+				k.args[i] = k.c.constant(t)
+			}
+		}
 		if like == 0 || like != other.shape.kinds {
 			continue
 		}
-		m.running = ""
 		switch v := m.readLike(text, value{kind: like & -like}); {
 		case !v.is(kindFault):
 			k.args[i] = k.c.constant(v)
+			if v.kind == kindWall && like == kindDate && k.c.env.cells(other.column) != nil {
+				k.args[1-i] = k.c.onItsOwnClock(other)
+			}
 		case !o.equality && v != missing:
 			return k.mistake(i, k.name, "", "%s", m.explain(m.faults[v.bits]).Message)
 		}
@@ -68,6 +78,35 @@ func (k call) bindOperands(o operator) *mistake {
 	k.c.asTyped(k.args[0])
 	k.c.asTyped(k.args[1])
 	return nil
+}
+
+// onItsOwnClock gives a time that is written with an offset as its clock showed
+// it, so that 11:00+02:00 comes after a quoted 10:00.
+func (c *compiler) onItsOwnClock(instants *step) *step {
+	args := []*step{c.asTyped(instants), c.asWritten(instants)}
+	return c.add(&step{name: instants.name, shape: shape{kinds: kindDate | kindWall}, args: args, operation: passingNull(func(m *machine, args []value) value {
+		t, text := args[0], trimControls(m.bytes(args[1]))
+		if t.kind != kindDate || bytes.HasSuffix(text, []byte("Z")) {
+			return t
+		}
+		if written, ok := parse.ReadMoment(text, m.conventions.DateOrder); ok && written.Offset != 0 {
+			t.kind, t.bits = kindWall, uint64(t.whole()+1000*written.Offset)
+		}
+		return t
+	})})
+}
+
+// plainTime reads a text that is beyond doubt a time: one with a clock, or an ISO date.
+func (m *machine) plainTime(v value) (value, bool) {
+	text := trimControls(m.bytes(v))
+	if _, isISO := m.iso.Read(text); !isISO && bytes.IndexByte(text, ':') < 0 {
+		return v, false
+	}
+	t, ok := parse.ReadMoment(text, m.conventions.DateOrder)
+	if !ok {
+		return v, false
+	}
+	return m.readTime(v, !t.HasDate), true
 }
 
 func hasDigit(text []byte) bool { return slices.ContainsFunc(text, isDigit) }
@@ -83,7 +122,7 @@ func (m *machine) isWord(v value) bool {
 
 func (m *machine) compareLoosely(o operator, a, b value) value {
 	switch {
-	case o.equality && (a.isNull() || b.isNull() || m.isWord(a) || m.isWord(b)):
+	case o.equality && (a.isNull() || b.isNull() || (a.kind|b.kind)&kindBool == 0 && (m.isWord(a) || m.isWord(b))):
 		return boolOf(m.equal(a, b) == o.orEqual)
 	case a.kind != b.kind || !a.is(kindText|kindNumber):
 		var failure value
@@ -167,7 +206,8 @@ func (m *machine) numeral(v value) (value, bool) {
 
 // readNumerals makes numbers of two texts that both are numbers, so that 9.5
 // comes before 10 also in a column that is text because of its other cells. With
-// either, one number is enough, and the other text must then be one too.
+// either, one number is enough, and the other text must then be one too. So it
+// is with times.
 func (m *machine) readNumerals(a, b value, either bool) (value, value) {
 	if a.kind != kindText || b.kind != kindText {
 		return a, b
@@ -175,11 +215,19 @@ func (m *machine) readNumerals(a, b value, either bool) (value, value) {
 	x, isX := m.numeral(a)
 	y, isY := m.numeral(b)
 	switch {
+	case isX && x == y && x.kind == kindDouble && len(m.bytes(a)) == len(m.bytes(b)): // they differ past a double's digits, if at all
+		return a, b
 	case isX && (isY || either || m.isBlank(b)):
 		return x, b
 	case isY && (either || m.isBlank(a)):
 		return a, y
+	case !either:
+		return a, b
 	}
+	if t, ok := m.plainTime(a); ok {
+		return t, b
+	}
+	b, _ = m.plainTime(b)
 	return a, b
 }
 

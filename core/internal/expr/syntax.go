@@ -56,7 +56,7 @@ type parser struct {
 	text   string
 	at     int
 	depth  int
-	filter bool    // a predicate may be a plain expression, and compares loosely
+	filter bool    // it is outside a converter, where predicates and numbers are looser
 	names  []*node // every $name read
 	err    *mistake
 }
@@ -254,9 +254,14 @@ func (p *parser) number() *node {
 	p.take("-")
 	p.while(isDigit)
 	decimal := p.take(".") && p.while(isDigit) != ""
+	if p.filter {
+		decimal = p.exponent() || decimal
+	}
 	digits, suffix := p.text[at:p.at], p.word()
 	k, bits := kindInt, 32
-	switch {
+	switch _, notInt := strconv.ParseInt(digits, 10, 32); {
+	case p.filter && !decimal && suffix == "" && notInt != nil:
+		k, bits = kindLong, 64
 	case decimal && strings.EqualFold(suffix, "f"):
 		k, suffix = kindFloat, ""
 	case decimal && (suffix == "" || strings.EqualFold(suffix, "d")):
@@ -265,8 +270,9 @@ func (p *parser) number() *node {
 		k, bits, suffix = kindLong, 64, ""
 	}
 	if suffix == "" && decimal {
-		f, _ := strconv.ParseFloat(digits, bits) // past the range it is infinite, as in Java
-		return &node{at: at, literal: realOf(k, f)}
+		if f, ok := parseReal([]byte(digits), bits); ok { // past the range it is infinite, as in Java
+			return &node{at: at, literal: realOf(k, f)}
+		}
 	}
 	n, err := strconv.ParseInt(digits, 10, bits)
 	if suffix != "" || err != nil {
@@ -274,6 +280,19 @@ func (p *parser) number() *node {
 		return p.fail(mistakeAt(at, word, "write 1 (32 bits), 1L (64 bits), 1.0 or 1.0f", "%q is not a number of the language", word))
 	}
 	return &node{at: at, literal: wholeOf(k, n)}
+}
+
+// exponent takes e3 or E-3, if that is next.
+func (p *parser) exponent() bool {
+	at := p.at
+	if p.take("e") || p.take("E") {
+		_ = p.take("-") || p.take("+")
+		if p.while(isDigit) != "" {
+			return true
+		}
+	}
+	p.at = at
+	return false
 }
 
 // quoted reads a string whose opening quote is at an offset.
