@@ -50,8 +50,9 @@ func (s *sniffer) findDialect() *dialectTrial {
 		return t
 	}
 	const lastRows = 30
-	late := s.from(t.rows[len(t.rows)-lastRows].start, nil)
-	late.text, late.whole = late.text[:t.covered-(len(s.text)-len(late.text))], true
+	start := lastLines(s.text[:t.covered], lastRows)
+	late := s.from(start, nil)
+	late.text, late.whole = s.text[start:t.covered], true
 	if other := late.findDelimiter(); other != "" && other != best {
 		t = t.orElse(s.tryDelimiter(other, longReach), func(other, _ *dialectTrial) bool { return other.Top >= leastRows/2 && other.named })
 	}

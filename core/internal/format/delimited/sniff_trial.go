@@ -2,6 +2,7 @@ package delimited
 
 import (
 	"bytes"
+	"slices"
 
 	"rowmill/core/internal/regions"
 	"rowmill/core/internal/table"
@@ -41,6 +42,8 @@ type dialectTrial struct {
 	regions.Layout
 	covered int  // bytes of the text that were read
 	sawAll  bool // rows reach the end of the input
+	thinned bool // of many rows that are alike, only the first are kept
+	used    int  // how far the kept rows are filled, since the last of another width
 	partial bool // the head ends inside the first record
 	width   int  // of the rows that hold most of the table's fields
 	unsure  bool // its backslashes could be data as well
@@ -61,7 +64,7 @@ func (s *sniffer) try(settings recipe.Input, reach trialReach) *dialectTrial {
 		t.sawAll, t.partial = false, len(t.rows) <= 1
 	}
 	in := &s.stated
-	t.Layout = regions.Find(t.cells, t.sawAll, regions.Stated{Top: in.SkipLines != nil, Header: in.Header, HeaderRows: in.HeaderRows, AllRows: recipe.Is(in.AllRows)})
+	t.Layout = regions.Find(t.cells, t.sawAll && !t.thinned, regions.Stated{Top: in.SkipLines != nil, Header: in.Header, HeaderRows: in.HeaderRows, AllRows: recipe.Is(in.AllRows)})
 	rows := t.cells[t.Top:t.End]
 	t.width = regions.CommonWidth(rows)
 	if len(rows) > 1 {
@@ -81,7 +84,7 @@ func (t *dialectTrial) scan(d *Dialect, s *sniffer, final bool, reach trialReach
 	text, records := s.text[:len(s.text):len(s.text)], scanner{Dialect: d}
 	records.reset(text, final, table.MaxRecordBytes)
 	var shaper probe
-	line, counted, unclosed, afterBlank := 0, 0, 0, false
+	line, counted, alike, unclosed, afterBlank := 0, 0, 0, 0, false
 	for pos := 0; pos < len(text); pos = records.End {
 		if counted == reach.rows || counted >= leastRows && pos > s.remarks+reach.bytes || unclosed == mostUnclosed {
 			return
@@ -102,6 +105,14 @@ func (t *dialectTrial) scan(d *Dialect, s *sniffer, final bool, reach trialReach
 		case Padding, Cut:
 			continue
 		case Row:
+			if afterBlank || records.Width == 1 || !t.continues(&records.Record) {
+				alike = 0
+			}
+			alike++
+			if alike > scoredRows && pos >= s.remarks {
+				counted, t.thinned = counted+1, true
+				continue
+			}
 			row.Row, row.quoted = shaper.shape(new(regions.Row), &records.Record, text), records.Quoted
 			if records.Width > len(records.Fields) { // which stop at the limit
 				row.Width, row.Used = records.Width, records.Width
@@ -116,12 +127,22 @@ func (t *dialectTrial) scan(d *Dialect, s *sniffer, final bool, reach trialReach
 		}
 		row.Line, row.AfterBlank = s.lines+first, afterBlank
 		afterBlank = row.Filled == 0
+		if len(t.rows) > 0 && row.Width != t.rows[len(t.rows)-1].Width {
+			t.used = 0
+		}
+		t.used = max(t.used, row.Used)
 		t.rows, t.cells = append(t.rows, row), append(t.cells, row.Row)
 		if pos >= s.remarks {
 			counted++
 		}
 	}
 	t.sawAll = final
+}
+
+// continues reports whether a record is as wide as the last row, and fills no further column.
+func (t *dialectTrial) continues(record *Record) bool {
+	return len(t.rows) > 0 && record.Width == t.rows[len(t.rows)-1].Width &&
+		!slices.ContainsFunc(record.Fields[min(t.used, len(record.Fields)):], func(field table.Span) bool { return field.End > field.Start })
 }
 
 // findSigns looks for spaces around the delimiters, and for values that are cut wrongly.
