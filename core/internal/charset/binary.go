@@ -58,17 +58,6 @@ var signatures = []signature{
 	{0, "MZ", "a program", giveTable, true},
 }
 
-// zipped names the documents that are zip archives, by a name inside them.
-var zipped = []struct{ entry, what, remedy string }{
-	{"xl/workbook", "an Excel workbook", saveSheet},
-	{"xl/worksheets/", "an Excel workbook", saveSheet},
-	{"xl/_rels/", "an Excel workbook", saveSheet},
-	{"opendocument.spreadsheet", "an OpenDocument spreadsheet", saveSheet},
-	{"Index/Document.iwa", "a Numbers or Pages document", export},
-	{"word/document", "a Word document", export},
-	{"[Content_Types].xml", "an Excel workbook or another Office file", saveSheet},
-}
-
 // Binary says what a file is if it is not text that could hold a table, and
 // returns nil if it is. The caller has dealt with gzip and TsFile.
 func Binary(head []byte) *table.Problem {
@@ -87,13 +76,6 @@ func identify(head []byte) (what, remedy string) {
 	}
 	if name == utf16LEName || name == utf16BEName {
 		return "", ""
-	}
-	if bytes.HasPrefix(start, []byte("PK\x03\x04")) {
-		for _, z := range zipped {
-			if bytes.Contains(head, []byte(z.entry)) {
-				return z.what, z.remedy
-			}
-		}
 	}
 	binary := looksBinary(start)
 	for _, s := range signatures {

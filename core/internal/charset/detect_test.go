@@ -141,7 +141,6 @@ func TestBinary(t *testing.T) {
 		noise[i] = byte(i * 37)
 	}
 	for _, tc := range []struct{ head, want string }{
-		{"PK\x03\x04\x14\x00xl/workbook.xml", "the file is an Excel workbook; save the sheet as CSV, and convert that"},
 		{"PK\x03\x04\x14\x00data.csv", "the file is a zip archive; unpack it, and convert the file inside"},
 		{"%PDF-1.7\n", "the file is a PDF document; export the table as CSV or JSON, and convert that"},
 		{"PAR1\x15\x04", "the file is a Parquet file; export the table as CSV or JSON, and convert that"},

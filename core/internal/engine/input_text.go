@@ -225,6 +225,16 @@ func (in *input) decideEncoding(from int64) error {
 	if err != nil {
 		return err
 	}
+	if guess != nil && !final && in.direct != nil {
+		// Another program may have gone on with the file in its own encoding.
+		tail := max(in.direct.Size-headBytes, from+int64(len(window)))
+		if window, _, err = in.source.Read(append(window, '\n'), tail, headBytes); err == nil {
+			name, guess, err = charset.Detect(window, false, in.settings.FallbackEncoding)
+		}
+		if err != nil {
+			return err
+		}
+	}
 	if guess != nil {
 		in.guesses = append(in.guesses, *guess)
 	}

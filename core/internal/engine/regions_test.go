@@ -73,7 +73,7 @@ func TestTheTableIsFound(t *testing.T) {
 		{"all rows", "all-rows=true", "a,b\n1,2\na,b\n3,4\n", "{a:1,b:2} {a:a,b:b} {a:3,b:4}"},
 		{"gaps in one column", "", "Qty\n1\n\n3\n\n\n", "{Qty:1} {Qty:null} {Qty:3}"},
 		{"one column, double-spaced", "", "Qty\n\n1\n\n2\n\n3\n\n4\n", "{Qty:1} {Qty:2} {Qty:3} {Qty:4}"},
-		{"amounts", "", "1,200.50\n3,050.00\n", "{column_1:1200.5} {column_1:3050.0}"},
+		{"amounts", "", "1,200.25\n3,050.75\n", "{column_1:1200.25} {column_1:3050.75}"},
 		{"amounts or two columns", "", "1,200.50\n3,400.00\n", "asks delimiter"},
 		{"people or two columns", "", "Smith, John\nDoe, Jane\n", "asks delimiter"},
 		{"addresses", "", "aa:bb:cc:dd:ee:ff\n00:11:22:33:44:55\n", "{column_1:aa:bb:cc:dd:ee:ff} {column_1:00:11:22:33:44:55}"},

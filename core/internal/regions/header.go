@@ -77,7 +77,7 @@ func (p *Profile) describedBy(row, names *Row, continues bool, body []*Row) bool
 	}
 	n := bits.OnesCount64(words)
 	switch {
-	case n == 0 || words&p.Pure == 0 || row.Width == 1 && names.Used > 1 || row.isAbsent() || recurs(row, words, body):
+	case n == 0 || words&p.Pure == 0 || row.Width == 1 && (names.Used > 1 || len(row.Cells[0]) == 1) || row.isAbsent() || recurs(row, words, body):
 		return false
 	case row.hasUnits() && (others == 0 || n > 2*others):
 		return true

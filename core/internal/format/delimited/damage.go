@@ -113,17 +113,15 @@ func (r *Reader) mayHoldRows(lineEnds, delimiters int) bool {
 // swallowsRows reports whether a record is really a stray quote that a later one
 // happened to close: its lines are rows by themselves.
 func (r *Reader) swallowsRows() bool {
-	if r.width < 2 && r.Width == r.width {
-		return false
-	}
-	if r.Width == r.width && !r.mayHoldRows(table.CountLines(bytes.TrimRight(r.input[r.Start:r.End], "\r\n")), bytes.Count(r.input[r.Start:r.End], []byte(r.delimiter))) {
+	regular := r.Width >= r.width && r.surplusAt() < 0
+	if regular && !r.mayHoldRows(table.CountLines(bytes.TrimRight(r.input[r.Start:r.End], "\r\n")), bytes.Count(r.input[r.Start:r.End], []byte(r.delimiter))) {
 		return false
 	}
 	second := r.endOfLine(r.Opened)
 	if first := r.firstLineWidth(); second < 0 || first != r.width && (r.layout.Body == nil || first != r.layout.Body.Width) {
 		return false
 	}
-	if r.Width != r.width && r.widthOf(r.withoutQuotes(), second, r.End) == r.width {
+	if !regular && r.widthOf(r.withoutQuotes(), second, r.End) == r.width {
 		return true
 	}
 	lines, rows, lastFits := r.countRows(second, r.End)

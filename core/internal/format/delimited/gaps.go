@@ -17,10 +17,10 @@ const gapReach = 1000
 // of each record say whether it may start a gap, and only then is it shaped.
 type gaps struct {
 	watching bool
-	// stops marks the first bytes of the records that leavesLanes must look at.
-	stops [256]bool
-	// words may start a gap, as may any word if wordsAreOdd.
-	words       []string
+	// stops marks how the records start that leavesLanes must look at.
+	stops pairs
+	// words may start a gap, as may any word if wordsAreOdd. They are filed by their first bytes.
+	words       [256][]string
 	wordsAreOdd bool
 	// key, unless zero, is a column in which any word may.
 	key int
@@ -31,11 +31,22 @@ type gaps struct {
 	ends       []int // of each row of ahead
 }
 
+// pairs is a set of a text's first two bytes. It tells the second by its low five
+// bits, which a letter has in both cases.
+type pairs [256]uint32
+
+func (p *pairs) has(first, second byte) bool { return p[first]>>(second&31)&1 != 0 }
+
+func (p *pairs) addFirst(first byte) { p[first] = ^uint32(0) }
+
 func (r *Reader) watchForGaps() {
-	r.stops = firstBytes(r.comments...)
-	r.stops[endOfFile] = r.padded
-	if slices.ContainsFunc(r.comments, func(prefix string) bool { return prefix[0] == '"' }) {
-		r.stops = [256]bool(slices.Repeat([]bool{true}, 256))
+	r.stops.addFirst(endOfFile)
+	for _, prefix := range r.comments {
+		for b := range r.stops {
+			if prefix[0] == byte(b) || prefix[0] == '"' {
+				r.stops.addFirst(byte(b))
+			}
+		}
 	}
 	body := r.layout.Body
 	if body == nil || r.layout.AllRows {
@@ -44,33 +55,52 @@ func (r *Reader) watchForGaps() {
 	r.watching, r.wordsAreOdd = true, body.Plain&1 != 0
 	if len(body.Header) > 0 {
 		if at := slices.IndexFunc(body.Header[0], func(name string) bool { return name != "" }); at >= 0 {
-			r.words = append(r.words, body.Header[0][at], "\uFEFF"+body.Header[0][at], "\uFEFF\""+body.Header[0][at])
+			r.watchFor(body.Header[0][at], "\uFEFF"+body.Header[0][at], "\uFEFF\""+body.Header[0][at])
 		}
 	}
 	if !r.layout.Verbatim {
-		r.words = append(append(r.words, "--", "---"), body.Titles...)
+		r.watchFor("--")
+		r.watchFor(body.Titles...)
 		if body.Typed > 0 {
-			r.words = append(r.words, regions.TotalWords...)
+			r.watchFor(regions.TotalWords...)
 		}
 		if key := bits.TrailingZeros64(body.Plain); key < r.width && body.Plain != 0 {
 			r.key = key
 		}
 	}
-	for _, word := range r.words {
-		r.stops[word[0]], r.stops[strings.ToUpper(word)[0]], r.stops[strings.ToLower(word)[0]] = true, true, true
-	}
 	for b := range r.stops {
-		r.stops[b] = r.stops[b] || r.wordsAreOdd && regions.StartsWord(byte(b))
+		if r.wordsAreOdd && regions.StartsWord(byte(b)) || strings.IndexByte(` "`+r.quote+r.delimiter, byte(b)) >= 0 {
+			r.stops.addFirst(byte(b))
+		}
 	}
-	for _, b := range []byte(" \"" + r.quote + r.delimiter) {
-		r.stops[b] = true
+}
+
+func (r *Reader) watchFor(words ...string) {
+	for _, word := range words {
+		firsts := []byte{word[0]}
+		if isLetter(word[0]) {
+			firsts = append(firsts, word[0]^0x20)
+		}
+		for _, first := range firsts {
+			r.words[first] = append(r.words[first], word)
+			if len(word) == 1 {
+				r.stops.addFirst(first)
+			} else {
+				r.stops[first] |= 1 << (word[1] & 31)
+			}
+		}
 	}
 }
 
 // leavesLanes reports whether the record at pos needs the scanner for how it starts.
 func (r *Reader) leavesLanes(pos int) bool {
 	rest := r.input[pos:]
-	return rest[0] == endOfFile || slices.ContainsFunc(r.comments, func(prefix string) bool { return rest[0] == prefix[0] }) || r.watching && r.startsOddly(rest)
+	for _, prefix := range r.comments {
+		if rest[0] == prefix[0] {
+			return true
+		}
+	}
+	return rest[0] == endOfFile || r.watching && r.startsOddly(rest)
 }
 
 // startsOddly looks at the first value of a record, which may go on past its end.
@@ -84,17 +114,11 @@ func (r *Reader) startsOddly(record []byte) bool {
 	switch {
 	case len(value) == 0 || value[0] == '\n' || value[0] == '\r':
 		return !r.layout.Verbatim
-	case !r.stops[value[0]]:
-		return false
 	case r.wordsAreOdd && first && regions.StartsWord(value[0]):
 		return true
 	}
-	for _, word := range r.words {
-		n := len(word)
-		if n > len(value) || value[0] < 0x80 && value[0]|0x20 != word[0]|0x20 {
-			continue
-		}
-		if (n == len(value) || !continuesWord(value[n])) && bytes.EqualFold(value[:n], []byte(word)) {
+	for _, word := range r.words[value[0]] {
+		if n := len(word); n <= len(value) && (n == len(value) || !continuesWord(value[n])) && bytes.EqualFold(value[:n], []byte(word)) {
 			return true
 		}
 	}
@@ -123,12 +147,10 @@ func (r *Reader) mayOpenGap() bool {
 	case r.Kind != Row || !r.watching:
 		return false
 	}
-	lead := r.input[r.Start]
-	if lead == '"' {
-		lead = r.input[min(r.Start+1, r.End-1)]
-	}
+	var start [3]byte
+	copy(start[:], r.input[r.Start:r.End])
 	return r.Width == 1 && r.width > 1 || r.surplusAt() >= 0 || r.key > 0 && r.key < len(r.Fields) && r.startsWithWord(r.Fields[r.key]) ||
-		r.stops[lead] && r.startsOddly(r.input[r.Start:r.End])
+		r.stops.has(cursorOn(start[:]).lead(0)) && r.startsOddly(r.input[r.Start:r.End])
 }
 
 // passGap looks ahead from the scanner's record, and reports whether it has dealt

@@ -25,7 +25,7 @@ func (r *Reader) index(most int) {
 
 records:
 	for pos < limit && rows < most {
-		if r.stops[src.lead(pos)] && r.leavesLanes(pos) {
+		if r.stops.has(src.lead(pos)) && r.leavesLanes(pos) {
 			break
 		}
 		slot, width, inner := rows, 1, 0

@@ -119,14 +119,19 @@ func firstInvalid(data []byte, from int) int { return firstUnusual(data, from, n
 // firstUnusual is firstInvalid, but also stops where findRare does. That gets each
 // range that has a NUL or a backslash, and returns its end to go on.
 func firstUnusual(data []byte, from int, findRare func(from, to int) int) int {
-	for from < len(data) {
+	for high := false; from < len(data); {
 		to := chunkEnd(data, from)
-		stop := to
-		high, rare := screen(data, from, to)
+		stop, valid, rare := to, true, false
+		if !high { // text that has left ASCII once seldom returns to it
+			high, rare = screen(data, from, to)
+		}
+		if high {
+			valid, rare = plainlyValid(data, from, to)
+		}
 		if rare && findRare != nil {
 			stop = findRare(from, to)
 		}
-		if high && !plainlyValid(data, from, to) && !utf8.Valid(data[from:to]) {
+		if !valid && !utf8.Valid(data[from:to]) {
 			for from < stop {
 				r, size := utf8.DecodeRune(data[from:])
 				if r == utf8.RuneError && size == 1 {
@@ -143,10 +148,10 @@ func firstUnusual(data []byte, from int, findRare func(from, to int) int) int {
 	return from
 }
 
-// lead returns the first byte of a record's first value.
-func (c cursor) lead(pos int) byte {
-	if first := c.at(pos); first != '"' {
-		return first
+// lead returns the first two bytes of a record's first value.
+func (c cursor) lead(pos int) (first, second byte) {
+	if c.at(pos) == '"' {
+		pos++
 	}
-	return c.at(pos + 1)
+	return c.at(pos), c.at(pos + 1)
 }

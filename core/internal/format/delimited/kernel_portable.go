@@ -8,6 +8,9 @@ func swap(dst cursor, out int, src cursor, from, to int, old, flip byte) {
 	swapPortable(dst, out, src, from, to, old, flip)
 }
 
-func plainlyValid([]byte, int, int) bool { return false }
+func plainlyValid(data []byte, from, to int) (valid, rare bool) {
+	_, rare = screenPortable(data, from, to)
+	return false, rare
+}
 
 func screen(data []byte, from, to int) (high, rare bool) { return screenPortable(data, from, to) }

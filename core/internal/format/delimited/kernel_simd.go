@@ -25,23 +25,32 @@ func swap(dst cursor, out int, src cursor, from, to int, old, flip byte) {
 }
 
 // plainlyValid reports that data[from:to] is UTF-8 made only of sequences that
-// need no range check. It may say false of any text.
-func plainlyValid(data []byte, from, to int) bool {
+// need no range check. It may say false of any text. rare is as screen's.
+func plainlyValid(data []byte, from, to int) (valid, rare bool) {
 	if !hasVectors || from < 2 || to+overrun > len(data) || data[from-1] >= 0xC0 || !utf8.RuneStart(data[from]) || !utf8.RuneStart(data[to]) {
-		return false
+		_, rare = screen(data, from, to)
+		return false, rare
 	}
-	in := cursorOn(data)
-	c0, c1, e0, ed, f0 := splat(0xC0), splat(0xC1), splat(0xE0), splat(0xED), splat(0xF0)
-	var doubt vector
+	in, one, backslash := cursorOn(data), splat(1), splat('\\')
+	c0, c1, e0, ed := splat(0xC0), splat(0xC1), splat(0xE0), splat(0xED)
+	// Only the high bits of doubt count. Less these, a byte keeps its high bit if it is at least 0xC0, 0xE0 or 0xF0.
+	twoBytes, threeBytes, fourBytes := splat(0x40), splat(0x60), splat(0x70)
+	var doubt, most vector
+	least := one
 	for pos := from; pos <= to; pos += 16 {
 		v := load(in, pos)
-		follows := load(in, pos-1).GreaterEqual(c0).Or(load(in, pos-2).GreaterEqual(e0))
+		follows := load(in, pos-1).SubSaturated(twoBytes).Or(load(in, pos-2).SubSaturated(threeBytes))
 		continues := v.BitsToInt8().Less(c0.BitsToInt8())
-		rare := v.Equal(c0).Or(v.Equal(c1)).Or(v.Equal(e0)).Or(v.Equal(ed)).Or(v.GreaterEqual(f0))
-		doubt = doubt.Or(lanes(follows).Xor(lanes(continues))).Or(lanes(rare))
+		ranged := v.Or(one).Equal(c1).Or(v.Equal(e0)).Or(v.Equal(ed))
+		doubt = doubt.Or(follows.Xor(lanes(continues))).Or(lanes(ranged))
+		least, most = least.Min(v.Min(v.Xor(backslash))), most.Max(v)
 	}
-	halves := doubt.ReshapeToUint64s()
-	return halves.GetElem(0)|halves.GetElem(1) == 0
+	return !anyBits(doubt.Or(most.SubSaturated(fourBytes)), highs), anyBits(least.Xor(one), ^uint64(0))
+}
+
+func anyBits(v vector, mask uint64) bool {
+	halves := v.ReshapeToUint64s()
+	return (halves.GetElem(0)|halves.GetElem(1))&mask != 0
 }
 
 // screen may also look at a few bytes past to.
@@ -56,6 +65,5 @@ func screen(data []byte, from, to int) (high, rare bool) {
 		seen = seen.Or(a.Or(b))
 		rares = rares.Or(lanes(a.Min(b).Equal(zero).Or(a.Equal(backslash)).Or(b.Equal(backslash))))
 	}
-	bits, found := seen.ReshapeToUint64s(), rares.ReshapeToUint64s()
-	return (bits.GetElem(0)|bits.GetElem(1))&highs != 0, found.GetElem(0)|found.GetElem(1) != 0
+	return anyBits(seen, highs), anyBits(rares, highs)
 }

@@ -76,3 +76,19 @@ func TestFirstInvalidAgreesWithUTF8(t *testing.T) {
 		}
 	}
 }
+
+func TestScreenMissesNothing(t *testing.T) {
+	for size := 1; size < 100; size++ {
+		for at := range size {
+			for _, b := range []byte{0, '\\', 0x80, 'a'} {
+				data := bytes.Repeat([]byte{'a'}, 1+size+overrun)
+				data[1+at] = b
+				high, rare := screen(data, 1, 1+size)
+				_, alsoRare := plainlyValid(append([]byte{'a'}, data...), 2, 2+size)
+				if _, want := screenPortable(data, 1, 1+size); rare != want || alsoRare != want || want != (b == 0 || b == '\\') || b == 0x80 && !high {
+					t.Fatalf("%#x at %d of %d: high %v, rare %v", b, at, size, high, rare)
+				}
+			}
+		}
+	}
+}

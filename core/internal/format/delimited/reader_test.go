@@ -168,6 +168,8 @@ var laneDialects = []recipe.Input{
 	{CommentPrefixes: []string{"a"}},
 	{Escape: new(`\`)},
 	{Quote: new("")},
+	{BackslashText: new(true), Quote: new("")},
+	{BareQuotes: new(true)},
 	{Delimiter: new("")},
 	{Delimiter: new("\t")},
 	{Commons: &recipe.Commons{}},
@@ -196,7 +198,7 @@ func checkLanes(t *testing.T, data []byte, dialect, width, step int) {
 func TestLanesAgreeWithScanner(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 5))
 	cells := []string{"a", "", "12345678901234567", "é", `"b"`, `""`, `"c,d"`, "\"e\nf\"", "\"g\r\n,\"", `"h""i"`, "\"\t\"", `""""`}
-	junk := []string{`"`, ",", "\n", "\r", "\t", `\`, `\N`, " ", "\xE9", "#"}
+	junk := []string{`"`, ",", "\n", "\r", "\t", `\`, `\N`, " ", "\xE9", "#", "\x00\x00", "\x00", "\x1A"}
 	for round := range 3000 {
 		width := 1 + rng.IntN(4)
 		var data []byte
@@ -215,6 +217,7 @@ func TestLanesAgreeWithScanner(t *testing.T) {
 
 func FuzzReader(f *testing.F) {
 	f.Add([]byte(strings.Repeat("a,\"b\"\"\n\",c\r\n1,,\"x,y\"\n", 8)), uint8(0), uint8(2), uint16(150))
+	f.Add([]byte("0,\"0\"\"\n\",\n"+strings.Repeat("0", 99)), uint8(0), uint8(1), uint16(150))
 	f.Fuzz(func(t *testing.T, data []byte, dialect, width uint8, step uint16) {
 		checkLanes(t, data, int(dialect), 1+int(width%5), 1+len(data)/32+int(step))
 	})

@@ -62,7 +62,7 @@ func (r *Reader) rewriteTo(dst cursor, limit int) (size, rows int) {
 
 records:
 	for pos < limit {
-		if r.stops[src.lead(pos)] && r.leavesLanes(pos) {
+		if r.stops.has(src.lead(pos)) && r.leavesLanes(pos) {
 			break
 		}
 		size = pos + shift
