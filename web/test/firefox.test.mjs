@@ -1,18 +1,16 @@
 // The page in Firefox, over WebDriver BiDi. ROWMILL_FIREFOX_MB sets the size of the large download.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { appendFileSync, createReadStream, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { appendFileSync, createReadStream, mkdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
+import { firefoxPath } from "../../scripts/chromium.mjs";
 import { serve } from "../../scripts/serve.mjs";
-import { closeAll, dist, eventually, readings, scratch, write } from "./harness.mjs";
+import { closeAll, dist, eventually, folderOf, readings, scratch, shell, unzip, write } from "./harness.mjs";
 
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((folder) => [join(folder, "firefox-esr"), join(folder, "firefox")])
-  .find((path) => existsSync(path));
+const executablePath = firefoxPath();
 
 after(closeAll);
 
@@ -27,9 +25,11 @@ test("Firefox previews, converts and downloads", { skip: !executablePath && "Fir
   page.setDefaultTimeout(120_000);
 
   const texts = (selector) => page.$$eval(selector, (all) => all.map((one) => one.textContent));
-  const convert = async (paths, name) => {
-    await (await page.$("input[type=file]")).uploadFile(...paths);
-    await page.waitForSelector(".workspace[aria-busy=false] table[aria-label=Output]");
+  const press = (name) => page.locator(`button::-p-text(${name})`).click();
+  const convert = async (paths, name, format) => {
+    if (paths.length > 0) await (await page.$("input[type=file]")).uploadFile(...paths);
+    if (format) await page.select("#format", format);
+    await page.waitForSelector(".workspace[aria-busy=false] [role=tabpanel] table");
     await page.click("#convert");
     await page.waitForSelector("[role=status]:is(.done, .warned, .failed)");
     assert.match((await texts("[role=status]"))[0], /^Done/);
@@ -46,6 +46,41 @@ test("Firefox previews, converts and downloads", { skip: !executablePath && "Fir
     await eventually(() => assert.equal(readFileSync(small, "utf8"), "id\tnote\n007\té;x\n"));
   }
 
+  const saved = (path) =>
+    eventually(() => {
+      assert.ok(statSync(path).size > 0);
+      return readFileSync(path);
+    });
+  const TABLE = "time,site,flow\n2026-03-01T00:00:00.000Z,north,1.5\n2026-03-01T00:00:00.000Z,south,2.5\n";
+
+  for (const format of ["tsfile", "xlsx", "parquet", "arrow", "jsonl"]) {
+    await t.test(`to ${format} and back`, async () => {
+      const name = `by-${format}.${format}`;
+      const bytes = await saved(await convert(write({ [`by-${format}.csv`]: TABLE }), name, format));
+      const back = await saved(await convert(write({ [name]: bytes }), `by-${format}.csv`, "csv"));
+      assert.equal(String(back), String(shell(`rowmill convert ${name}`, folderOf({ [name]: bytes }))));
+      assert.match(String(back), /^time,site,flow\n.*,north,1\.5\n.*,south,2\.5\n$/);
+    });
+  }
+
+  await t.test("a batch with a configuration", async () => {
+    const files = { "a.csv": TABLE, "b.csv": "flow\n3\n", "only.json": '{"version":1,"select":["flow"]}' };
+    const zip = unzip(await saved(await convert(write(files), "results.zip", "csv")));
+    assert.deepEqual(zip, { "a.csv": "flow\n1.5\n2.5\n", "b.csv": "flow\n3\n" });
+  });
+
+  await t.test("a column renamed, and a row mended in place", async () => {
+    await (await page.$("input[type=file]")).uploadFile(...write({ "torn.csv": "a,b\n1,2\n3,4,x\n5,6\n7,8\n" }));
+    await page.waitForSelector(".workspace[aria-busy=false] .box.warning");
+    await press("Columns");
+    await page.locator('[aria-label="Name of b"]').fill("c");
+    await convert([], "torn.csv");
+    await press("Mend them here");
+    await page.locator("form textarea").fill("a,b\n3,4\n");
+    await press("Add them to the result");
+    assert.equal(String(await saved(join(downloads, "torn(1).csv"))), "a,c\n1,2\n5,6\n7,8\n3,4\n");
+  });
+
   const piece = readings(1e6);
   const [path] = write({ "large.csv": "" });
   const want = createHash("sha256");
@@ -53,7 +88,7 @@ test("Firefox previews, converts and downloads", { skip: !executablePath && "Fir
     appendFileSync(path, piece);
     want.update(piece.replaceAll(",", "\t"));
   }
-  const large = await convert([path], "large.tsv");
+  const large = await convert([path], "large.tsv", "tsv");
   t.diagnostic(`${statSync(path).size} bytes. ${await texts("[role=status]")}`);
   await page.close(); // the download must outlive its tab
   await (await browser.newPage()).goto(server.url);
