@@ -16,7 +16,7 @@ type TsFile struct {
 	Finer string `json:"finer,omitzero" flag:"finer" takes:"cut|round|keep" help:"Whether digits finer than the precision are cut or rounded, and counted, or kept by a finer precision"`
 	// Epoch says what numeric times count, which are scaled to Precision, or is
 	// "raw" to store them as they are.
-	Epoch string `json:"epoch,omitzero" flag:"epoch" takes:"s|ms|us|ns|min|h|d|calendar|spreadsheet|raw" help:"What a number in the time column counts: a unit since 1970, calendar digits as in 2024070100, a spreadsheet's days, or raw to store it as it is"`
+	Epoch string `json:"epoch,omitzero" flag:"epoch" takes:"s|ms|us|ns|min|h|d|s1904|calendar|spreadsheet|raw" help:"What a number in the time column counts: a unit since 1970, calendar digits as in 2024070100, a spreadsheet's days, or raw to store it as it is"`
 	// Tags tell devices apart, in order. An empty list, unlike none, means no tags.
 	Tags         []string          `json:"tags,omitzero" flag:"tags" takes:"A,B" help:"The columns that tell devices apart, in order; empty for none"`
 	ConstantTags map[string]string `json:"constantTags,omitzero" flag:"constant-tag" takes:"NAME=VALUE" help:"The value of a tag that is not a column"`

@@ -63,7 +63,7 @@ func OpenLayers(layers []Layer) (*Reader, error) {
 			}
 		}
 	}
-	if kept := slices.DeleteFunc(slices.Clone(parts), func(p tablePart) bool { return p.dropped("") }); len(kept) > 0 {
+	if kept := slices.DeleteFunc(slices.Clone(parts), func(p tablePart) bool { return len(p.table.roots) == 0 || p.dropped("") }); len(kept) > 0 {
 		parts = kept
 	}
 	slices.SortStableFunc(parts, func(a, b tablePart) int { return cmp.Compare(a.Written, b.Written) })
@@ -109,12 +109,13 @@ func (p tablePart) dropped(field string) bool {
 }
 
 // uniteParts takes the parts of a table from the oldest on.
-func uniteParts(parts []tablePart) (TableInfo, error) {
+func uniteParts(parts []tablePart) (_ TableInfo, err error) {
 	first := parts[0]
 	table, places := TableInfo{Name: first.table.Name, parts: parts}, map[string]int{}
 	if !table.IsTree() {
 		table.Database = first.Database
 	}
+	changed := false
 	for _, part := range parts {
 		// A server only adds tags, at the end.
 		tags := part.table.Tags
@@ -125,14 +126,49 @@ func uniteParts(parts []tablePart) (TableInfo, error) {
 			table.Tags = tags
 		}
 		for _, field := range part.table.Fields {
-			switch place, known := places[field.Name]; {
+			place, known := places[field.Name]
+			switch {
 			case part.dropped(field.Name) && !part.dropped(""):
-			case known:
-				table.Fields[place].Type = table.Fields[place].Type.alteredTo(field.Type)
-			default:
+				changed = true
+			case !known:
 				places[field.Name], table.Fields = len(table.Fields), append(table.Fields, field)
+			case table.Fields[place] != field:
+				table.Fields[place], changed = field, true
 			}
 		}
 	}
-	return table, nil
+	if changed || len(table.Fields) > len(parts[len(parts)-1].table.Fields) {
+		err = table.settleFields()
+	}
+	return table, err
+}
+
+// settleFields takes fields with the types that were declared last. A file that was open
+// when a column was dropped or altered declares it as it had been,
+// and gets no deletion, so the values that remain have the last word.
+func (t *TableInfo) settleFields() error {
+	latest := map[FieldInfo]bool{}
+	for _, field := range t.parts[len(t.parts)-1].table.Fields {
+		latest[field] = true
+	}
+	stored := map[string][]Type{}
+	for device, err := range untilEOF(newLayersWalk(*t, nil).next) {
+		if err != nil {
+			return err
+		}
+		for _, series := range device.Series {
+			if !slices.Contains(stored[series.Name], series.stored) {
+				stored[series.Name] = append(stored[series.Name], series.stored)
+			}
+		}
+	}
+	t.Fields = slices.DeleteFunc(t.Fields, func(f FieldInfo) bool {
+		return stored[f.Name] == nil && (!latest[f] || slices.ContainsFunc(t.parts, func(p tablePart) bool { return p.dropped(f.Name) && !p.dropped("") }))
+	})
+	for i, field := range t.Fields {
+		for _, earlier := range stored[field.Name] {
+			t.Fields[i].Type = earlier.alteredTo(t.Fields[i].Type)
+		}
+	}
+	return nil
 }

@@ -470,7 +470,7 @@ export interface TsFileSettings {
   /** Whether digits finer than the precision are cut or rounded, and counted, or kept by a finer precision */
   finer?: "cut" | "round" | "keep";
   /** What a number in the time column counts: a unit since 1970, calendar digits as in 2024070100, a spreadsheet's days, or raw to store it as it is */
-  epoch?: "s" | "ms" | "us" | "ns" | "min" | "h" | "d" | "calendar" | "spreadsheet" | "raw";
+  epoch?: "s" | "ms" | "us" | "ns" | "min" | "h" | "d" | "s1904" | "calendar" | "spreadsheet" | "raw";
   /** The columns that tell devices apart, in order; empty for none */
   tags?: string[];
   /** The value of a tag that is not a column */

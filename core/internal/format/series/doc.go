@@ -11,5 +11,6 @@
 // were cut, on the memory budget or on the Pool.
 //
 // Reading is the reverse: a Scan of an Archive hands out still-compressed pages,
-// which a Decoder on any core turns into Batches.
+// which a Decoder on any core turns into Batches. An Archive is one TsFile, or the
+// files of an IoTDB data folder with their deletions.
 package series

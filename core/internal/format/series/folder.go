@@ -72,7 +72,7 @@ func (f *folder) leaveOutCopies() {
 		return
 	}
 	f.kept = slices.DeleteFunc(f.kept, func(file folderFile) bool {
-		return isUnder(top.home(), levelsOf(file.Name)) && (!file.placed || len(file.data) > len(top.data))
+		return top.owns(levelsOf(file.Name)) && (!file.placed || len(file.data) > len(top.data))
 	})
 }
 

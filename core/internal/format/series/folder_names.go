@@ -63,23 +63,14 @@ func isInteger(text string) bool {
 	return err == nil
 }
 
-// home returns the levels of the folder that has nothing but the server's own files.
-func (f serverFile) home() []string {
-	if n := len(f.data); n >= 2 && f.data[n-2] == "datanode" {
-		return f.data[:n-2]
+// owns reports whether a path lies in a folder that the file's server made.
+func (f serverFile) owns(levels []string) bool {
+	under := func(folder []string, names ...string) bool {
+		return len(levels) > len(folder) && slices.Equal(levels[:len(folder)], folder) && slices.Contains(names, levels[len(folder)])
 	}
-	return f.data
-}
-
-// serverFolders are those that a server makes in its data folder, and in those inside it.
-var serverFolders = []string{
-	"sequence", "unsequence", "snapshot", "load", "object", ".iotdb-lock",
-	"confignode", "datanode", "data", "system", "wal", "consensus", "tmp", "sort", "pipe", "tracing",
-}
-
-// isUnder reports whether a path lies in what a server made in a folder.
-func isUnder(home, levels []string) bool {
-	return len(levels) > len(home) && slices.Equal(levels[:len(home)], home) && slices.Contains(serverFolders, levels[len(home)])
+	n := len(f.data)
+	return f.placed && (under(f.data, "sequence", "unsequence", "snapshot", "load", "object", ".iotdb-lock") ||
+		n >= 2 && f.data[n-2] == "datanode" && under(f.data[:n-2], "datanode", "confignode"))
 }
 
 func companions(path string) []string {
@@ -105,22 +96,22 @@ func ownerOf(path string) string {
 func groupFiles(paths []string) (groups [][]int) {
 	const ofServer = ""
 	members, given := map[string][]int{}, map[string]bool{}
-	var homes [][]string
+	var servers []serverFile // one of each data folder
 	for i, path := range paths {
 		given[path] = true
 		f := parseServerFile(path)
 		if f.named {
 			members[ofServer] = append(members[ofServer], i)
 		}
-		if f.placed && !slices.ContainsFunc(homes, func(home []string) bool { return slices.Equal(home, f.home()) }) {
-			homes = append(homes, f.home())
+		if f.placed && !slices.ContainsFunc(servers, func(other serverFile) bool { return slices.Equal(other.data, f.data) }) {
+			servers = append(servers, f)
 		}
 	}
 	for i, path := range paths {
 		owner, levels := ownerOf(path), levelsOf(path)
 		switch {
 		case parseServerFile(path).named:
-		case given[owner] && parseServerFile(owner).named || slices.ContainsFunc(homes, func(home []string) bool { return isUnder(home, levels) }):
+		case given[owner] && parseServerFile(owner).named || slices.ContainsFunc(servers, func(f serverFile) bool { return f.owns(levels) }):
 			members[ofServer] = append(members[ofServer], i)
 		case given[owner] && owner != path:
 			members[owner] = append(members[owner], i)

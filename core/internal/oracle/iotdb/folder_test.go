@@ -201,7 +201,7 @@ func (s *server) testFolder(t *testing.T) {
 		}
 		expectRows(t, table, jsonRows(t, read("--from-table "+table), types), want)
 		header, _, _ := strings.Cut(read("--to csv --from-table "+table), "\n")
-		if got := append(strings.Split(header, ","), "maker"); len(want) == 0 || !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(a.Columns))) {
+		if got := strings.Split(header, ","); len(want) == 0 || slices.ContainsFunc(got, func(name string) bool { return types[name] == "" }) {
 			t.Errorf("%s has %d rows, and the columns %v for %v", table, len(want), got, a.Columns)
 		}
 	}

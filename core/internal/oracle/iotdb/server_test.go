@@ -198,11 +198,17 @@ func jsonRows(t *testing.T, lines string, types map[string]string) (rows []row) 
 		r := row{}
 		for name, value := range members {
 			name, _, _ = strings.Cut(name, "(")
-			if text, err := jsontext.AppendUnquote(nil, value); err == nil {
-				r[name] = canonical(string(text), types[name])
-			} else if value.Kind() != 'n' {
-				r[name] = canonical(string(value), types[name])
+			if value.Kind() == 'n' {
+				continue
 			}
+			isText := name == "device" || slices.Contains([]string{"STRING", "TEXT", "DATE"}, types[name])
+			if isText != (value.Kind() == '"') {
+				t.Fatalf("%s is not %s in %s", name, types[name], line)
+			}
+			if isText {
+				value, _ = jsontext.AppendUnquote(nil, value)
+			}
+			r[name] = canonical(string(value), types[name])
 		}
 		rows = append(rows, r)
 	}
