@@ -1,6 +1,6 @@
 """Parquet and Arrow as pyarrow and DuckDB see them.
 
-make DIR        writes files in every way that they can; so do make-long, make-refused and make-seeds
+make DIR        writes files in every way that they can; so do make-long, make-wide, make-refused and make-seeds
 check FILE...   compares each file with FILE.jsonl, and prints what differs
 describe FILE   prints the types that pyarrow finds
 shrink DIR      writes each DIR/*.parquet again as *.default.parquet and *.default.arrow, with no options
@@ -266,6 +266,15 @@ def make_long(folder):
     pq.write_table(table, f"{folder}/one-page.parquet", **huge)
     pq.write_table(table, f"{folder}/one-delta.parquet", use_dictionary=False, column_encoding={"n": "DELTA_BINARY_PACKED", "s": "DELTA_BYTE_ARRAY"}, **huge)
     feather.write_feather(table, f"{folder}/one-batch.arrow", chunksize=len(rows))
+
+
+def make_wide(folder):
+    """A file of 1,100 columns, in two groups. Every hundredth is the row's number or null, in pages that outgrow a column's share of memory."""
+    rows = range(3000)
+    full = pa.array([None if n % 7 == 0 else f"{n:0100}" for n in rows])
+    table = pa.table({f"c{i}": pa.nulls(len(rows), pa.bool_()) if i % 100 else full for i in range(1100)})
+    encoded = [f"c{i}" for i in range(0, 600, 100)]
+    pq.write_table(table, f"{folder}/wide.parquet", row_group_size=1800, max_rows_per_page=1000, use_dictionary=encoded)
 
 
 def make_refused(folder):

@@ -28,7 +28,7 @@ var Formats = []*format.Format{{
 
 func writing(asFile bool) *format.Writing {
 	return columnar.Writer{
-		GroupRows: 1 << 16, NewColumnWriter: newArrayWriter,
+		GroupRows: 1 << 16, GroupWeight: 8 << 20, NewColumnWriter: newArrayWriter,
 		NewFile: func(out io.Writer, schema table.Schema) (columnar.FileWriter, error) {
 			return newFileWriter(out, schema, asFile)
 		},

@@ -23,7 +23,11 @@ func run(t testing.TB, resources core.Resources, input []byte, flags ...string) 
 	var settings core.Settings
 	for _, flag := range flags {
 		name, value, _ := strings.Cut(flag, "=")
-		settings.Flags = append(settings.Flags, [2]string{name, value})
+		if name == "config" {
+			settings.Configs = append(settings.Configs, core.Config{Name: "a.conf", Text: []byte(value)})
+		} else {
+			settings.Flags = append(settings.Flags, [2]string{name, value})
+		}
 	}
 	recipe, _, err := core.Configure(settings)
 	if err != nil {

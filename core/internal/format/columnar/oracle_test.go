@@ -115,6 +115,36 @@ func TestPagesAndBatchesLargerThanATask(t *testing.T) {
 	}
 }
 
+func TestPagesLargerThanAColumnsShareOfMemory(t *testing.T) {
+	folder := t.TempDir()
+	python(t, "make-wide", folder)
+	file := readFile(t, filepath.Join(folder, "wide.parquet"))
+	lines := strings.Split(string(convert(t, file)), "\n")
+	for n := range 3000 {
+		cell := fmt.Sprintf("%0100d", n)
+		if n%7 == 0 {
+			cell = ""
+		}
+		if want := strings.Repeat(cell+strings.Repeat(",", 100), 11); lines[1+n]+"," != want {
+			t.Fatalf("row %d is %s", n, lines[1+n])
+		}
+	}
+}
+
+func TestAConvertersListsAndMapsAreWritten(t *testing.T) {
+	const converter = `config=
+		geomesa.sfts.t.attributes = [{ name = "list", type = "List[Double]" }, { name = "map", type = "Map[String,Integer]" }]
+		geomesa.converters.t { type = "delimited-text", format = "TSV", fields = [
+			{ name = "list", transform = "parseList('double', $1)" }, { name = "map", transform = "parseMap('string->int', $2)" }
+		] }`
+	text, c := []byte("1.5,2\ta->1,b->2\n3\tc->3\n"), checker{folder: t.TempDir()}
+	for _, to := range outputs {
+		file := convert(t, text, converter, "select=list,map", "to="+to)
+		c.add(t, "ours."+to, file, []byte(`{"list":[1.5,2],"map":{"a":1,"b":2}}`+"\n"+`{"list":[3],"map":{"c":3}}`+"\n"))
+	}
+	c.check(t)
+}
+
 func TestInferredAndDeclaredTypesAreWritten(t *testing.T) {
 	const text = "n,x,ok,zip,day,wall,instant,small,list\n" +
 		"1,1.5,true,00501,2024-02-29,2024-02-29 10:00:00,2024-02-29T10:00:00.123456Z,7,1;2\n" +

@@ -10,8 +10,8 @@ import (
 
 // Writer is a format's own part in writing.
 type Writer struct {
-	// GroupRows is the most rows of a group.
-	GroupRows int
+	// A group ends with GroupRows rows, or when its weight, which is about its bytes, reaches GroupWeight.
+	GroupRows, GroupWeight int
 	// NewFile starts a file. The schema's names are unique.
 	NewFile         func(io.Writer, table.Schema) (FileWriter, error)
 	NewColumnWriter func() (ColumnWriter, error)

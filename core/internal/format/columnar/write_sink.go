@@ -7,9 +7,6 @@ import (
 	"rowmill/core/internal/table"
 )
 
-// groupWeight is the weight at which a group ends, however few its rows.
-const groupWeight = 40 << 20
-
 // sink gathers Fragments into groups, has their lanes encoded, and writes them in order.
 type sink struct {
 	Writer
@@ -66,17 +63,17 @@ func (s *sink) Add(f format.Fragment) error {
 			room = int(min(int64(room), s.splitRows-s.allRows%s.splitRows))
 		}
 		taken, size := 0, s.weight
-		for most := min(room, len(weights)-row); taken < most && size < groupWeight; taken++ {
+		for most := min(room, len(weights)-row); taken < most && size < s.GroupWeight; taken++ {
 			size += int(weights[row+taken])
 		}
 		row, s.rows, s.weight, s.allRows = row+taken, s.rows+taken, size, s.allRows+int64(taken)
-		if taken == room || size >= groupWeight {
+		if taken == room || size >= s.GroupWeight {
 			if err := s.startGroup(); err != nil {
 				return err
 			}
 		}
 	}
-	if s.rows > s.GroupRows/2 || s.weight > groupWeight/2 { // by now the last group should be ready
+	if s.rows > s.GroupRows/2 || s.weight > s.GroupWeight/2 { // by now the last group should be ready
 		return s.writeStarted()
 	}
 	return nil

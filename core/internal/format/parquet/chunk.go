@@ -18,6 +18,8 @@ type chunkReader struct {
 	next, end, entries int64
 
 	dictionary, page page
+	repager          *repager
+	queue            []page // from the repager, to come before the next header
 	// cursor decodes the pages that are not handed out. Its pages are the above only if their offsets agree.
 	cursor cursor
 	stored *[]byte // shared memory for a page's stored bytes
@@ -100,16 +102,28 @@ func (r *chunkReader) setDictionary(p page) error {
 	}
 	r.dictionary, r.keptDictionary, r.dictionaryTask = p, r.keptDictionary[:0], 0
 	r.entryBytes = int(p.size) / max(int(p.entries), 1)
-	// Any row may have the longest string, so a large dictionary's is looked for.
-	const overshoot, harmless = 16, 1024
-	if r.cursor.values.Type != spec.ByteArray || p.size <= harmless {
+	const harmless = 1024
+	if r.cursor.values.Type != spec.ByteArray || p.size <= harmless || int(p.size) > r.repager.share {
 		return nil
 	}
-	err := r.openDictionary()
-	for _, span := range r.cursor.dictionary.Spans {
-		r.entryBytes = max(r.entryBytes, int(span.End-span.Start)/overshoot)
+	return r.openDictionary(&r.cursor) // to weigh its strings
+}
+
+// pageEntryBytes is about what each of the page's entries gives.
+func (r *chunkReader) pageEntryBytes() int {
+	if usesDictionary(r.page.encoding) {
+		return r.entryBytes
 	}
-	return err
+	return int(r.page.size) / max(int(r.page.entries), 1)
+}
+
+// heldSize is the memory that decoding the page takes.
+func (r *chunkReader) heldSize() int {
+	size := int(max(r.page.size, r.page.storedSize))
+	if usesDictionary(r.page.encoding) {
+		size += int(max(r.dictionary.size, r.dictionary.storedSize))
+	}
+	return size
 }
 
 func (r *chunkReader) readHeader() (page, error) {
@@ -164,30 +178,39 @@ func pageOf(h *spec.PageHeader, offset int64, codec columnar.Codec) (p page, val
 
 // appendStored appends a page's stored bytes.
 func (r *chunkReader) appendStored(dst []byte, p *page) ([]byte, error) {
+	if p.offset < 0 {
+		return r.repager.appendStored(dst, p)
+	}
 	return r.window.Append(dst, p.offset, int64(p.storedSize))
 }
 
-func (r *chunkReader) openDictionary() (err error) {
-	if r.cursor.dictionary.offset == r.dictionary.offset {
+func (r *chunkReader) openDictionary(c *cursor) (err error) {
+	if c.dictionary.offset == r.dictionary.offset {
 		return nil
 	}
 	if *r.stored, err = r.appendStored((*r.stored)[:0], &r.dictionary); err != nil {
 		return err
 	}
-	return r.cursor.openDictionary(&r.dictionary, *r.stored)
+	err = c.openDictionary(&r.dictionary, *r.stored)
+	// Any row may have the longest string, which bounds how far a task can outgrow its estimate.
+	const overshoot = 16
+	for _, span := range c.dictionary.Spans {
+		r.entryBytes = max(r.entryBytes, int(span.End-span.Start)/overshoot)
+	}
+	return err
 }
 
-// openPage puts the cursor at the start of the page.
-func (r *chunkReader) openPage() (err error) {
+// openPage puts a cursor at the start of the page.
+func (r *chunkReader) openPage(c *cursor) (err error) {
 	if usesDictionary(r.page.encoding) {
-		if err := r.openDictionary(); err != nil {
+		if err := r.openDictionary(c); err != nil {
 			return err
 		}
 	}
 	if *r.stored, err = r.appendStored((*r.stored)[:0], &r.page); err != nil {
 		return err
 	}
-	return r.cursor.openPage(&r.page, *r.stored)
+	return c.openPage(&r.page, *r.stored)
 }
 
 // openNextPage is the cursor's way to its next page.
@@ -196,5 +219,5 @@ func (r *chunkReader) openNextPage() (bool, error) {
 	if err != nil || !more {
 		return false, err
 	}
-	return true, r.openPage()
+	return true, r.openPage(&r.cursor)
 }

@@ -13,7 +13,7 @@ import (
 
 // page is what a page's header says. It has no pointers, so that a task can hold it as it is.
 type page struct {
-	// offset is that of the stored bytes in the file, or 0 for a page that a Scan made.
+	// offset is that of the stored bytes in the file, a repager's, or 0 for a page that was made for one task.
 	offset                 int64
 	size, storedSize       int32
 	entries                int32

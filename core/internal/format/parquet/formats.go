@@ -22,7 +22,7 @@ import (
 var Formats = []*format.Format{{
 	Name: "parquet", Label: "Parquet", Extensions: []string{".parquet"}, MediaType: "application/vnd.apache.parquet",
 	Read:  &format.Reading{Binary: true, Typed: true, Recognise: recognise, Open: open, NewDecoder: newDecoder},
-	Write: columnar.Writer{GroupRows: 1 << 20, NewFile: newFileWriter, NewColumnWriter: newChunkWriter}.Writing(),
+	Write: columnar.Writer{GroupRows: 1 << 20, GroupWeight: 40 << 20, NewFile: newFileWriter, NewColumnWriter: newChunkWriter}.Writing(),
 }}
 
 const magic, encryptedMagic = "PAR1", "PARE"

@@ -75,7 +75,7 @@ func open(files []format.File, o format.Options) ([]*format.Table, error) {
 			layout[i] = columns[at]
 		}
 		return layout, func() (format.Scan, error) {
-			return newScan(&columnar.Window{File: files[0].At, End: end}, f.RowGroups, layout), nil
+			return newScan(&columnar.Window{File: files[0].At, End: end}, f.RowGroups, layout, o.Scratch), nil
 		}
 	}}
 	for _, c := range columns {

@@ -3,9 +3,8 @@ package parquet
 import (
 	"io"
 
-	spec "github.com/parquet-go/parquet-go/format"
-
 	"rowmill/core/internal/format/columnar"
+	"rowmill/core/internal/storage"
 )
 
 // scan makes tasks. A task is parcels, which are rows that end with a page at
@@ -22,17 +21,26 @@ type scan struct {
 	passed, groupBytes int64 // stored in earlier groups, and in this one
 	scratch            scratch
 	stored             []byte
+	repager            repager
 }
 
-func newScan(file *columnar.Window, groups []rowGroup, columns []column) *scan {
+func newScan(file *columnar.Window, groups []rowGroup, columns []column, files *storage.Scratch) *scan {
 	file.Ahead = 256 << 10
 	s := &scan{file: file, groups: groups}
 	for _, c := range columns {
 		for i := range c.Leaves {
-			s.readers = append(s.readers, chunkReader{name: c.Node.Name, cursor: newCursor(&c.Leaves[i], &s.scratch), stored: &s.stored})
+			s.readers = append(s.readers, chunkReader{name: c.Node.Name, cursor: newCursor(&c.Leaves[i], &s.scratch), stored: &s.stored, repager: &s.repager})
 		}
 	}
+	share := max(heldBytes/max(len(s.readers), 1), leastHeld)
+	s.repager = repager{share: share, spool: files.NewSpool(), cursor: newCursor(new(leaf), &s.scratch)}
 	return s
+}
+
+// Close deletes what the scan has spooled.
+func (s *scan) Close() error {
+	s.repager.close()
+	return nil
 }
 
 func (s *scan) Progress() int64 {
@@ -107,6 +115,7 @@ func (s *scan) endGroup() error {
 		}
 	}
 	s.groups, s.started = s.groups[1:], false
+	s.repager.close()
 	return nil
 }
 
@@ -127,12 +136,9 @@ func (s *scan) measure() (rows, rowBytes int, err error) {
 			entryBytes = max(r.rowBytes, min(int(perRow)*max(r.entryBytes, valueBytes), columnar.MaxBatchBytes))
 		} else {
 			if r.start == int(r.page.entries) {
-				_, err = r.nextPage()
+				err = r.nextFlatPage()
 			}
-			if entryBytes = int(r.page.size) / max(int(r.page.entries), 1); usesDictionary(r.page.encoding) {
-				entryBytes = r.entryBytes
-			}
-			rows = min(rows, int(r.page.entries)-r.start)
+			entryBytes, rows = r.pageEntryBytes(), min(rows, int(r.page.entries)-r.start)
 		}
 		if err != nil {
 			return 0, 0, columnar.InColumn(err, r.name)
@@ -144,17 +150,13 @@ func (s *scan) measure() (rows, rowBytes int, err error) {
 
 // appendRows appends a leaf's part of a parcel.
 func (s *scan) appendRows(dst []byte, r *chunkReader, rows, largest int) (_ []byte, err error) {
-	size, start := int(max(r.page.size, r.page.storedSize)), r.start
-	needsDictionary := usesDictionary(r.page.encoding)
-	if needsDictionary {
-		size += int(max(r.dictionary.size, r.dictionary.storedSize))
-	}
+	start, needsDictionary := r.start, usesDictionary(r.page.encoding)
 	r.start += rows
 	switch {
 	case r.cursor.values.Repeats > 0 || r.cursor.page.offset == r.page.offset && start > 0:
 		return s.appendDecoded(dst, r, rows)
-	case start == 0 && size > largest && (r.start < int(r.page.entries) || needsDictionary):
-		if err := r.openPage(); err != nil {
+	case start == 0 && r.heldSize() > largest && (r.start < int(r.page.entries) || needsDictionary):
+		if err := r.openPage(&r.cursor); err != nil {
 			return dst, err
 		}
 		return s.appendDecoded(dst, r, rows)
@@ -186,15 +188,9 @@ func (s *scan) appendDecoded(dst []byte, r *chunkReader, rows int) ([]byte, erro
 	if err := c.readRows(rows, r.openNextPage); err != nil {
 		return dst, err
 	}
-	made := page{kind: spec.DataPageV2, entries: int32(c.entries)}
-	dst = columnar.PackSlice(columnar.PackSlice(dst, []page(nil)), []page{made})
+	dst = columnar.PackSlice(columnar.PackSlice(dst, []page(nil)), []page{{}})
 	body := len(dst)
-	dst = appendLevels(dst, c.repetitions, c.entries, c.values.Repeats)
-	made.repeatBytes = int32(len(dst) - body)
-	dst = appendLevels(dst, c.definitions, c.entries, c.values.Defined)
-	made.defineBytes = int32(len(dst)-body) - made.repeatBytes
-	dst = c.values.appendPlain(dst, &c.read)
-	made.storedSize = int32(len(dst) - body)
+	dst, made := c.appendPage(dst)
 	columnar.Repack(dst[:body], made)
 	return columnar.PackInt(dst, 0), nil
 }
