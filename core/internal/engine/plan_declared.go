@@ -148,7 +148,7 @@ func (p *planner) declaredTypes(in *input) ([]block.Typed, error) {
 		if key == "" {
 			continue
 		}
-		spec, err := parse.ParseSpec(key)
+		spec, err := parse.ParseSpec(in.elementType(names[i], key))
 		if err != nil {
 			return nil, err
 		}

@@ -157,6 +157,9 @@ func (p *planner) weighFile(in *input) {
 		evidence[i] = f.found.Read[field.Name]
 	}
 	f.conventions.Hints = parse.FileHints(evidence, recipe.Or(in.settings.Delimiter, "") == ";")
+	if f.conventions.NeverAsk { // each column speaks for itself
+		f.conventions.Hints.Decimal, f.conventions.Hints.DateOrder = "", ""
+	}
 	f.asks, f.namesWin = nil, p.isBatch()
 	if in.values.Zone == "" && (in.values.Decimal == "" && in.values.DateOrder == "" || !p.isBatch()) {
 		return

@@ -172,7 +172,7 @@ func (p *planner) spellTime(in *input, settings parse.TimeSettings) (parse.TimeS
 		part, name := p.evidenceOf(in, column, true)
 		others = append(others, name)
 		if column == p.time.TimeOfDay {
-			evidence.Merge(part)
+			evidence.AddTimeOfDay(part)
 		} else if slices.Contains(p.time.Parts, roles.Part{Name: parse.Second, Column: column}) {
 			evidence.AddSeconds(part)
 		}

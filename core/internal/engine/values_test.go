@@ -155,7 +155,7 @@ func TestARepeatedHourLateInALargeInput(t *testing.T) {
 }
 
 func TestFindingTheTime(t *testing.T) {
-	const utc, ten = "zone=UTC", "time,v\n2024-07-01T10:00,1.5\n"
+	const utc, ten, eleven = "zone=UTC", "time,v\n2024-07-01T10:00,1.5\n", "2024-07-01T11:00,2.5\n"
 	checkValues(t, "tsfile", []valueCase{
 		{"year, month, day and hour", "", "Year,Month,Day,Hour,v\n2024,07,01,12,1.5\n", ten},
 		{"brief names, and seconds", utc, "YY MM DD hh mm ss v\n24 07 01 09 59 59.25 1.5\n", "time,v\n2024-07-01T09:59:59.250Z,1.5\n"},
@@ -171,6 +171,28 @@ func TestFindingTheTime(t *testing.T) {
 		{"24:00", utc, "Date,Time,v\n01/31/2024,24:00,1.5\n", "time,v\n2024-02-01T00:00,1.5\n"},
 		{"a colon between digits", utc, "time,v\n20240701:1000,1.5\n", ten},
 		{"an interval", utc, "period,v\n2024-07-01T10:00:00.0/2024-07-01T10:01:00.0,1.5\n2024-07-01T11:00Z/PT1H,2.5\n", ten + "2024-07-01T11:00,2.5\n"},
+		{"a range of clock times", utc, "Datum;Zeit;v\n01.07.2024;10:00 - 10:15;1,5\n01.07.2024;11:00-11:15;2,5\n", ten + eleven},
+		{"a range of times", utc, "MTU,v\n01.07.2024 10:00 - 01.07.2024 11:00,1.5\n", ten},
+		{"a clock with points", utc, "Date;Time;v\n01.07.2024;10.00.00;1,5\n01.07.2024;11.00.30;2,5\n", ten + "2024-07-01T11:00:30.000Z,2.5\n"},
+		{"hours named as a time", utc, "Date,Time,v\n2024-07-01,10,1.5\n2024-07-01,11,2.5\n", ten + eleven},
+		{"padded hhmm", utc, "Date,Time,v\n2024-07-01,0000,1.5\n2024-07-01,0010,2.5\n", "time,v\n2024-07-01T00:00,1.5\n2024-07-01T00:10,2.5\n"},
+		{"hours with AM", utc, "Date,Hour,v\n2024-07-01,10 AM,1.5\n2024-07-01,11am,2.5\n", ten + eleven},
+		{"AM and PM apart", utc, "Date,Time,Half,v\n2024-07-01,12:00,AM,1.5\n2024-07-01,2:00,PM,2.5\n", "time,v\n2024-07-01T00:00,1.5\n2024-07-01T14:00,2.5\n"},
+		{"milliseconds apart", utc, "Date,Time,ms,v\n2024-07-01,10:00:00,0,1.5\n2024-07-01,10:00:00,500,2.5\n", ten + "2024-07-01T10:00:00.500Z,2.5\n"},
+		{"hours with fractions", utc, "Year,DOY,Hour,v\n2024,183,10,1.5\n2024,183,10.5,2.5\n", ten + "2024-07-01T10:30,2.5\n"},
+		{"a month's name", utc, "Year,Month,Day,Time,v\n2024,Jul,1,10:00,1.5\n", ten},
+		{"a spreadsheet's date and time", utc, "Date,Time,v\n45474,0.416666667,1.5\n", ten},
+		{
+			"rare spellings", utc, "time,v\n2024-07-01 10,1.5\n2024-07-01 13:00 CEST,2.5\n2024/7/1 下午 2:30:00,3.5\n2024年7月1日 15时30分,4.5\n2024-07-01 16:00:00:250,5.5\n",
+			ten + eleven + "2024-07-01T14:30,3.5\n2024-07-01T15:30,4.5\n2024-07-01T16:00:00.250Z,5.5\n",
+		},
+		{"a clock that is not understood is no tag", utc, "Date,Time,v\n2024-07-01,noon,1.5\n2024-07-01,dusk,2.5\n",
+			"time,time_2,v\n2024-07-01T00:00,noon,1.5\n!3 line 3 has the same tags and time as line 2, which is kept\n"},
+		{"digits in an unknown order", utc, "date,v\n240713,1.5\n", "?time-pattern yyMMdd ddMMyy"},
+		{"a count named as a date", utc, "day,v\n1,1.5\n", "?epoch d spreadsheet s raw"},
+		{"seconds of another epoch", utc, "time,v\n3802672800,1.5\n", "?epoch s1904 s raw"},
+		{"and their answer", "read=time=epoch:s1904", "time,v\n3802672800,1.5\n", ten},
+		{"too many digits", utc, "time,v\n946684800000000,1.5\n", "?epoch us ns raw"},
 		{"a month", utc, "month,v\n2024-07,1.5\n", "time,v\n2024-07-01T00:00,1.5\n"},
 		{"the name has the order", utc, "Date (MM/DD/YYYY),v\n07/01/2024 10:00,1.5\n", ten},
 		{"the steps have it", utc, "time,v\n07/02/2024 23:00,1.5\n07/03/2024 00:00,2.5\n", "time,v\n2024-07-02T23:00,1.5\n2024-07-03T00:00,2.5\n"},

@@ -124,7 +124,7 @@ const maxLabelBytes, maxLabelSpaces = 128, 5
 func (v *view) candidate(index int) *candidate {
 	column := &v.Columns[index]
 	c := &candidate{index: index, hint: hintOf(column.Name)}
-	if c.hint == readingHint || column.Type > table.Float64 {
+	if c.hint == readingHint || timeHintOf(column.Name) >= dateNamed || partOf(column.Name) != "" || column.Type > table.Float64 {
 		return nil
 	}
 	switch content := evidenceOf(column, v.Batch, v.conventions).Mostly(); {

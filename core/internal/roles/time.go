@@ -166,6 +166,9 @@ func (s *timeSearch) complete(column int) Time {
 	} else if s.isFilled(clock) || s.repeats(t) { // or else the dates are the times, and some have a clock for a remark
 		t.TimeOfDay = clock
 	}
+	if t.hasClock() {
+		s.addDetails(&t)
+	}
 	return t
 }
 

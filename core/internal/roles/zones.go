@@ -16,18 +16,6 @@ var (
 	zoneLabel  = pattern(`(?i)^\W*(?:time ?_?zone|tz|tz_cd|zeitzone|utc[ _]?offset(?:_seconds)?)\W*$`)
 )
 
-// abbreviations gives each its own offset, and then the zones that people also mean by it.
-var abbreviations = map[string]string{
-	"UT": "UTC", "EST": "-05:00 America/New_York", "EDT": "-04:00 America/New_York", "CST": "-06:00 America/Chicago Asia/Shanghai",
-	"CDT": "-05:00 America/Chicago", "MST": "-07:00 America/Denver", "MDT": "-06:00 America/Denver",
-	"PST": "-08:00 America/Los_Angeles", "PDT": "-07:00 America/Los_Angeles", "AKST": "-09:00 America/Anchorage",
-	"AKDT": "-08:00 America/Anchorage", "HST": "-10:00", "BST": "+01:00 Europe/London", "CET": "+01:00 Europe/Berlin",
-	"CEST": "+02:00 Europe/Berlin", "MEZ": "+01:00 Europe/Berlin", "MESZ": "+02:00 Europe/Berlin", "EET": "+02:00 Europe/Athens",
-	"EEST": "+03:00 Europe/Athens", "MSK": "+03:00", "IST": "+05:30 Europe/Dublin Asia/Jerusalem", "SGT": "+08:00", "HKT": "+08:00",
-	"JST": "+09:00", "KST": "+09:00", "AWST": "+08:00", "AEST": "+10:00 Australia/Sydney", "AEDT": "+11:00 Australia/Sydney",
-	"NZST": "+12:00 Pacific/Auckland", "NZDT": "+13:00 Pacific/Auckland", "SAST": "+02:00",
-}
-
 // ZonesIn returns the zone that a text names, and then any other that it may
 // mean. Each is a name that parse.LoadZone takes.
 func ZonesIn(text string) []string {
@@ -41,8 +29,8 @@ func ZonesIn(text string) []string {
 		}
 	}
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if zones, known := abbreviations[word]; known {
-			return strings.Fields(zones)
+		if zones := parse.Abbreviated(word); len(zones) > 0 {
+			return zones
 		}
 		lower := strings.ToLower(word)
 		if strings.HasPrefix(lower, "utc") || strings.HasSuffix(lower, "utc") || lower == "zulu" || slices.Contains(wordsOf(word), "gmt") {
@@ -56,7 +44,7 @@ func zoneOfOffset(text string) []string {
 	if len(text) == len("+530") && !strings.Contains(text, " ") {
 		text = text[:1] + "0" + text[1:]
 	}
-	m, ok := parse.ReadMoment([]byte("00:00"+strings.ReplaceAll(text, " ", "")), "")
+	m, ok := parse.ReadMoment([]byte("00:00:00"+strings.ReplaceAll(text, " ", "")), "")
 	if !ok {
 		return nil
 	}

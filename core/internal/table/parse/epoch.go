@@ -3,8 +3,10 @@ package parse
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"rowmill/core/internal/table"
+	"rowmill/core/internal/table/javatime"
 )
 
 // The epochs that are not units of a TsFile.
@@ -12,9 +14,26 @@ const (
 	rawEpoch      = "raw"
 	calendarEpoch = "calendar"    // the digits spell a date
 	sheetEpoch    = "spreadsheet" // days since 1899-12-30, on a wall clock
+	epoch1904     = "s1904"
 )
 
-var epochs = []string{"s", "ms", "us", "ns", "min", "h", "d", calendarEpoch, sheetEpoch, rawEpoch}
+// seconds1904 lie between the start of 1904 and that of 1970.
+const seconds1904 = 2082844800
+
+// unitOfEpoch returns the unit of an epoch that counts decimal parts of a second.
+func unitOfEpoch(epoch string) (table.Unit, bool) {
+	return table.ParseUnit(strings.TrimSuffix(epoch, "1904"))
+}
+
+// unitOfDigits returns the unit in which a recent time has about so many digits, above 13.
+func unitOfDigits(digits int) table.Unit {
+	if digits > 16 {
+		return table.Nanos
+	}
+	return table.Micros
+}
+
+var epochs = []string{"s", "ms", "us", "ns", "min", "h", "d", epoch1904, calendarEpoch, sheetEpoch, rawEpoch}
 
 // longUnits has the seconds of the epochs whose fractions are no decimal digits of a second.
 var longUnits = map[string]float64{"min": 60, "h": 3600, "d": table.SecondsPerDay, sheetEpoch: table.SecondsPerDay}
@@ -23,7 +42,7 @@ var epochMeanings = map[string]string{
 	"s": "count seconds since 1970", "ms": "count milliseconds since 1970", "us": "count microseconds since 1970",
 	"ns": "count nanoseconds since 1970", "min": "count minutes since 1970", "h": "count hours since 1970", "d": "count days since 1970",
 	calendarEpoch: "spell dates, as 202607 is July 2026", sheetEpoch: "are a spreadsheet's days, as 45474 is 1 July 2024",
-	rawEpoch: "are stored as they are",
+	epoch1904: "count seconds since 1904, as in LabVIEW", rawEpoch: "are stored as they are",
 }
 
 // resolveNumbers sets Epoch and Decimal, and returns the digits of a second
@@ -40,7 +59,7 @@ func (d *decider) resolveNumbers(spec *TimeSpec) int {
 		spec.Epoch = d.epoch(spec)
 		d.guess("epoch", "has numbers that "+epochMeanings[spec.Epoch])
 	}
-	if unit, ok := table.ParseUnit(spec.Epoch); ok {
+	if unit, ok := unitOfEpoch(spec.Epoch); ok {
 		return placesOf(unit) + d.e.Places - spareZeros
 	}
 	return 0
@@ -57,7 +76,7 @@ func (d *decider) epoch(spec *TimeSpec) string {
 		return hints.Unit
 	case usual(n[compactDates]), e.nearlyAll(compactHours) && !hints.Unix, e.nearlyAll(shortDates) && hints.Dated:
 		return calendarEpoch
-	case usual(n[tenDigits]):
+	case usual(n[tenDigits]) && (n[recentEpochs] > 0 || hints.Unix || d.c.NeverAsk):
 		return "s"
 	case hints.Unix && usual(n[nineDigits]+n[tenDigits]):
 		spec.Sure = true
@@ -65,6 +84,8 @@ func (d *decider) epoch(spec *TimeSpec) string {
 	case e.nearlyAll(sheetDays) && hints.Dated:
 		return sheetEpoch
 	case d.c.NeverAsk && rare(n[fractions]):
+	case usual(n[tenDigits]):
+		d.askEpoch("as seconds since 1970, the times would lie after 2039", epoch1904, "s")
 	case !rare(n[tenDigits]):
 		d.askEpoch("only some of the times have the ten digits of seconds since 1970", "s", "ms")
 	case e.nearlyAll(nineDigits):
@@ -77,8 +98,29 @@ func (d *decider) epoch(spec *TimeSpec) string {
 		d.askEpoch("the times are numbers with fractions, in an unknown unit", "s", "ms", "min", "h", "d")
 	case !rare(n[manyDigits]) && !e.digitsSuit(spec.Precision):
 		d.askEpoch("the times have too many digits to be milliseconds since 1970", "us", "ns")
+	case hints.Dated && rare(n[recentEpochs]+n[manyDigits]) && n[longNumbers] == 0:
+		d.askDigits()
 	}
 	return rawEpoch
+}
+
+// askDigits asks about numbers that are named as dates, and are too small for milliseconds.
+func (d *decider) askDigits() {
+	var choices []table.Choice
+	example := d.e.DateDigits
+	for _, text := range []string{"yyMMdd", "ddMMyy", "MMddyy", "ddMMyyyy", "MMddyyyy"} {
+		pattern, err := javatime.Compile(text)
+		if err != nil || len(text) != len(example) {
+			continue
+		}
+		if date, ok := pattern.Parse([]byte(example)); ok && !date.Altered {
+			choices = append(choices, table.Choice{Value: text, Label: example + " is " + dateInWords(date.Days)})
+		}
+	}
+	if len(choices) > 0 {
+		d.ask("time-pattern", example, "the digits of the dates could be in several orders", choices...)
+	}
+	d.askEpoch("the numbers are named as dates, but nothing says what they count", "d", sheetEpoch, "s")
 }
 
 // digitsSuit reports whether the long integers are all times in a unit.

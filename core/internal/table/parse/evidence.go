@@ -20,6 +20,8 @@ type Evidence struct {
 	TwoWayComma string `json:",omitzero"`
 	TwoWayPoint string `json:",omitzero"`
 	TwoWayDate  string `json:",omitzero"`
+	// DateDigits is the lowest cell of just six or eight digits.
+	DateDigits string `json:",omitzero"`
 	// Odd is the start of the lowest cell that is no number, boolean or time.
 	Odd []byte `json:",omitzero"`
 }
@@ -40,7 +42,8 @@ const (
 	readable     // those that read with the stated mark, if any; of them:
 	nineDigits   // those with nine digits before any mark
 	tenDigits    // with ten
-	manyDigits   // with sixteen or nineteen
+	manyDigits   // with over thirteen, that spell no date
+	longNumbers  // with over ten
 	compactDates // that spell a date, perhaps with minutes and more
 	compactHours // that spell a date and an hour, in ten digits
 	shortDates   // that spell a year, perhaps with a month or a day of the year
@@ -136,7 +139,7 @@ func (e *Evidence) Merge(o Evidence) {
 	e.Seen, e.Point, e.Comma = e.Seen|o.Seen, e.Point|o.Point, e.Comma|o.Comma
 	e.Places, e.ClockPlaces = max(e.Places, o.Places), max(e.ClockPlaces, o.ClockPlaces)
 	e.TwoWayComma, e.TwoWayPoint = lowest(e.TwoWayComma, o.TwoWayComma), lowest(e.TwoWayPoint, o.TwoWayPoint)
-	e.TwoWayDate = lowest(e.TwoWayDate, o.TwoWayDate)
+	e.TwoWayDate, e.DateDigits = lowest(e.TwoWayDate, o.TwoWayDate), lowest(e.DateDigits, o.DateDigits)
 	e.addWords(o.Words...)
 	if o.Odd != nil {
 		e.observeOdd(o.Odd)
@@ -148,6 +151,12 @@ func (e *Evidence) observeOdd(text []byte) {
 	if e.Odd == nil || text[0] <= e.Odd[0] && string(text) < string(e.Odd) {
 		e.Odd = slices.Clone(text[:min(len(text), kept)])
 	}
+}
+
+// AddTimeOfDay notes the clock times of another column, which completes these dates.
+func (e *Evidence) AddTimeOfDay(clock Evidence) {
+	e.ClockPlaces = max(e.ClockPlaces, clock.ClockPlaces)
+	e.Counts[values], e.Counts[clocks] = e.Counts[values]+clock.Counts[clocks], e.Counts[clocks]+clock.Counts[clocks]
 }
 
 // AddSeconds notes the fractions of another column, which has the time's seconds.

@@ -26,7 +26,7 @@ type reading struct {
 	hasSeconds                   bool
 	shortYear                    bool
 	maybeYearFirst               bool // as 21-03-04 is
-	unusual                      bool // compact, with a signed year, or partial
+	unusual                      bool // a spelling that other kinds of value share, or that says more than a type holds
 	// partial says that the text is an interval or a month, of which this is the start.
 	partial bool
 	dotted  bool
@@ -45,13 +45,19 @@ func (m *moment) scan(text []byte) bool {
 	if len(text) < 4 || len(text) > longestMoment {
 		return false
 	}
-	*m = moment{}
 	s := scanner{text}
-	if text[1] == ':' || text[2] == ':' {
-		return m.scanClock(&s) && m.scanZone(&s) && s.done()
+	if start, end, cut := bytes.Cut(text, []byte(" - ")); cut && m.scan(end) && m.hasClock && m.scan(start) && m.hasClock {
+		m.unusual, m.partial = true, true
+		return true
 	}
+	*m = moment{}
 	if start, ok := startOf(text); ok {
 		return m.scanStart(start)
+	}
+	if isClock(text) {
+		ok := m.scanClock(&s)
+		m.scanClockRange(&s)
+		return ok && m.scanZone(&s) && s.done()
 	}
 	weekday := s.name(javatime.WeekdayNames)
 	if weekday != 0 {
@@ -67,11 +73,20 @@ func (m *moment) scan(text []byte) bool {
 	if !s.done() && !m.hasClock {
 		joined := s.takeAny("T", "t", ",", "_", ":")
 		joined = s.spaces() || joined
+		if s.takeAny("- ") {
+			s.spaces()
+		}
 		if !joined || !m.scanClock(&s) {
 			return false
 		}
 	}
 	return m.scanZone(&s) && s.done() && (m.valid[0] || m.valid[1])
+}
+
+// isClock reports whether a text starts as a time of day, and not as a date.
+func isClock(text []byte) bool {
+	return text[1] == ':' || text[2] == ':' || text[0] >= 0x80 || len(text) <= len("12 p.m.") && isDigit(text[0]) && text[len(text)-1] > '9' &&
+		bytes.ContainsAny(text[len(text)-2:], "Mm")
 }
 
 // startOf returns the first half of an ISO interval, or a month such as 2021-03.
@@ -105,7 +120,7 @@ func (m *moment) isVersionLike() bool { return m.dotted && m.unpadded && !m.hasC
 
 // isOddClock reports whether a time of day could be a score or a duration, or is no LocalTime.
 func (m *moment) isOddClock(text []byte) bool {
-	return m.hasOffset || m.nano == nanosPerDay || !m.hasSeconds && len(text) < len("10:15")
+	return m.hasOffset || m.unusual || m.nano == nanosPerDay || !m.hasSeconds && len(text) < len("10:15")
 }
 
 // datePart is a number, or a month's name if it has no digits.
@@ -240,31 +255,69 @@ func (m *moment) scanCompact(s *scanner, all datePart) bool {
 	return ok && m.setClock(v/1e7, v/1e5%100, v/1000%100, nano)
 }
 
-// scanClock reads H:mm, with optional seconds, fraction and AM or PM.
+// scanClock reads H:mm, with optional seconds, fraction and AM or PM. It also
+// takes what is unusual: the hour alone, 10.15.00, 10:15:00:250 and 10时15分.
 func (m *moment) scanClock(s *scanner) bool {
-	hour, count := s.digits(2)
-	ok := count > 0 && s.take(':')
-	minute, count := s.digits(2)
-	var second int
+	morning, afternoon := s.takeAny("上午", "午前", "오전"), s.takeAny("下午", "午後", "오후")
+	s.spaces()
+	hour, hourDigits := s.digits(2)
+	var minute, second, count int
 	var nano int64
-	ok = ok && count > 0
-	if s.take(':') {
-		m.hasSeconds = true
-		second, count = s.digits(2)
-		if ok = ok && count > 0; ok && (s.take('.') || s.take(',')) {
-			nano, ok = s.fraction()
+	ok, separator := hourDigits > 0, s.peek()
+	hourAlone := !s.take(':') && !s.take('.') && !s.takeAny("时", "時", "h")
+	m.unusual = m.unusual || separator != ':'
+	if !hourAlone {
+		minute, count = s.digits(2)
+		ok = ok && (count == 2 || count == 1 && separator != '.' || count == 0 && separator > ':')
+		if s.takeAny("分") && isDigit(s.peek()) || separator <= ':' && s.take(separator) {
+			m.hasSeconds = true
+			second, count = s.digits(2)
+			ok = ok && count > 0 && m.scanFraction(s, &nano)
+			s.takeAny("秒")
 		}
 	}
 	half := *s
 	half.spaces()
-	if morning := half.takeAny("AM", "am", "a.m."); morning || half.takeAny("PM", "pm", "p.m.") {
-		*s, ok = half, ok && (hour >= 1 || morning) && hour <= 12
-		hour %= 12
-		if !morning {
-			hour += 12
-		}
+	if !morning && !afternoon {
+		morning = half.takeAny("AM", "am", "a.m.", "a. m.")
+		afternoon = !morning && half.takeAny("PM", "pm", "p.m.", "p. m.")
+	}
+	if morning || afternoon {
+		*s, ok, hour = half, ok && (hour >= 1 || morning) && hour <= 12, inHalf(hour, afternoon)
+	} else if hourAlone && (hourDigits != 2 || !m.hasDate) {
+		return false
 	}
 	return ok && m.setClock(hour, minute, second, nano)
+}
+
+func inHalf(hour int, afternoon bool) int {
+	if afternoon {
+		return hour%12 + 12
+	}
+	return hour % 12
+}
+
+// scanFraction reads any fraction of a second. After a colon it is three digits of milliseconds.
+func (m *moment) scanFraction(s *scanner, nano *int64) (ok bool) {
+	if s.take(':') {
+		millis, count := s.digits(4)
+		m.unusual, *nano = true, int64(millis)*1e6
+		return count == 3
+	}
+	if s.take('.') || s.take(',') {
+		*nano, ok = s.fraction()
+		return ok
+	}
+	return true
+}
+
+// scanClockRange passes the end of 10:00-10:15, since a time of day with no seconds has no offset.
+func (m *moment) scanClockRange(s *scanner) {
+	var end moment
+	rest := *s
+	if !m.hasSeconds && rest.takeAny("-", "–", "~") && end.scanClock(&rest) && rest.done() {
+		*s, m.unusual, m.partial = rest, true, true
+	}
 }
 
 // setClock takes 24:00 as the end of the day, and refuses a leap second.
@@ -280,7 +333,10 @@ func (m *moment) scanZone(s *scanner) bool {
 		return true
 	}
 	if s.peek() != '[' {
-		m.offset, m.hasOffset = s.offset()
+		if m.offset, m.hasOffset = s.offset(); !m.hasOffset {
+			m.offset, m.hasOffset = s.abbreviation()
+			m.unusual = true
+		}
 		if !m.hasOffset || !m.hasClock {
 			return false
 		}

@@ -82,7 +82,7 @@ func (o *observer) observe(text []byte, quoted bool) {
 // a sign or the name of a month or a day.
 func mayBeMoment(text []byte) bool {
 	if len(text) < 3 || !isLetter(text[0]) {
-		return text[0] <= '9'
+		return text[0] <= '9' || text[0] >= 0xE4 && isDigit(text[len(text)-1]) // 下午 2:30
 	}
 	return slices.Contains(nameStarts, uint32(text[0]|0x20)<<16|uint32(text[1]|0x20)<<8|uint32(text[2]|0x20))
 }

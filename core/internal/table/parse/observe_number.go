@@ -43,6 +43,9 @@ func (e *Evidence) observePlain(cell []byte, certain bool) bool {
 	switch {
 	case millis:
 		e.Counts[recentEpochs]++
+		e.Counts[longNumbers]++
+	case !decimal && len(cell) == 6 && !negative:
+		e.DateDigits = lowest(e.DateDigits, cell)
 	case !decimal:
 	case certain:
 		e.Point, e.Comma = e.Point|needsDouble, e.Comma|needsDouble
@@ -149,14 +152,20 @@ func (o *observer) observeValue(n *number, text []byte) {
 		if _, _, ok := calendarDigits(text); ok {
 			o.Counts[compactHours]++
 		}
-	case digits == 16 || digits == 19:
-		o.Counts[manyDigits]++
-		o.Seen |= sawSixteenDigits.when(digits == 16) | sawNineteenDigits.when(digits == 19)
-	case exponent < 0 && mantissa != 0:
+	case exponent < 0 && mantissa != 0 && digits <= 13:
 		o.Counts[fractions]++
 	case leading >= 1.7 && leading < 2.2 && digits >= 8 && digits != 13 && o.moment.scanCompactNumber(text):
 		o.Counts[compactDates]++
 		o.Seen |= sawDaytime.when(o.moment.nano != 0)
+	case digits > 13:
+		o.Counts[manyDigits]++
+		o.Seen |= sawSixteenDigits.when(digits <= 16) | sawNineteenDigits.when(digits > 16)
+	}
+	if digits > 10 {
+		o.Counts[longNumbers]++
+	}
+	if (len(text) == 6 || len(text) == 8) && n.sign == 0 && n.groups == 0 && !n.decimal {
+		o.DateDigits = lowest(o.DateDigits, text)
 	}
 	switch {
 	case digits == 9 && n.sign == 0:

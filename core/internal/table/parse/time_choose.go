@@ -47,7 +47,7 @@ func (s TimeSpec) Decisions() Decisions {
 }
 
 // ChooseTime resolves a time column. If a second column has the time of day,
-// its Evidence must be merged in. The error is a Question, a faulty setting, or
+// its Evidence must be added. The error is a Question, a faulty setting, or
 // that no value is a time.
 func ChooseTime(name string, e Evidence, s TimeSettings, c Conventions) (TimeSpec, []table.Guess, error) {
 	d, spec := decider{name: name, e: &e, c: c}, TimeSpec{Name: name, Stated: s}

@@ -32,7 +32,7 @@ func NewTime(spec TimeSpec, c Conventions) (*TimeParser, error) {
 	if err := p.clock.local.use(spec.Zone); err != nil {
 		return nil, err
 	}
-	if unit, ok := table.ParseUnit(spec.Epoch); ok {
+	if unit, ok := unitOfEpoch(spec.Epoch); ok {
 		p.counted, p.shift = true, placesOf(spec.Precision)-placesOf(unit)
 	}
 	if err := p.clock.usePattern(spec.Stated.Pattern); err != nil {
@@ -88,7 +88,7 @@ func (p *TimeParser) surprise(surprising bool) {
 func (p *TimeParser) runKernel(src *table.Column, alone bool) []int32 {
 	left := p.sieve.left[:0]
 	plain := alone && p.clock.pattern == nil
-	integers := plain && (p.counted || p.spec.Epoch == rawEpoch)
+	integers := plain && (p.counted && p.spec.Epoch != epoch1904 || p.spec.Epoch == rawEpoch)
 	switch {
 	case src.Type == table.Instant && alone:
 		return p.rescale(src, left)
@@ -144,7 +144,7 @@ func (p *TimeParser) scale(left []int32) []int32 {
 	case len(p.times) > 0 && p.times[0] < 1e9:
 		low, high = 1-1e9, 1e9-1
 	default:
-		low, high = 1e10, 1e15-1
+		low, high = 1e10, 1e13-1
 	}
 	all := p.sieve.all[:0]
 	p.sieve.all = left // the two lists trade their memory
@@ -180,21 +180,18 @@ func (p *TimeParser) appendValue(dst []byte, src *table.Column, row int) []byte 
 
 // convert reads the cells. A literal number has the decimal point.
 func (p *TimeParser) convert(literal bool) (int64, fault) {
-	c, first, parts := &p.clock, p.cells[0], len(p.spec.Stated.Parts)
+	c, first := &p.clock, p.cells[0]
 	p.literal = literal
 	var why fault
 	switch {
 	case c.pattern != nil && c.pattern.HasClock():
 		why = c.read(trim(p.text))
-	case parts > 0:
+	case len(p.cells) > 1:
 		why = p.readParts(first, p.cells[1:])
-	case len(p.cells) == 1 && c.pattern == nil && p.spec.Epoch != calendarEpoch && p.spec.Epoch != sheetEpoch && isNumeric(first):
+	case c.pattern == nil && p.spec.Epoch != calendarEpoch && p.spec.Epoch != sheetEpoch && isNumeric(first):
 		return p.fromNumber(first)
 	default:
 		why = p.readDate(first)
-	}
-	if why == fits && len(p.cells) > 1+parts && (c.pattern == nil || !c.pattern.HasClock()) {
-		why = c.addTimeOfDay(p.cells[1+parts])
 	}
 	if why != fits || !c.hasDate {
 		return 0, max(why, notType)
@@ -255,7 +252,7 @@ func (p *TimeParser) readSheetDay(text []byte) fault {
 
 func (c *clock) addTimeOfDay(text []byte) fault {
 	var m moment
-	if !m.scan(text) || m.hasDate || c.nano != 0 {
+	if s := (scanner{text}); !(m.scanClock(&s) && s.done() || m.scan(text) && !m.hasDate) || c.nano != 0 {
 		return notType
 	}
 	c.nano, c.hasClock = m.nano, true
@@ -293,13 +290,15 @@ func (p *TimeParser) fromNumber(text []byte) (int64, fault) {
 		ticks, why = p.spec.Stated.coarsened(&n, p.shift)
 	}
 	switch digits, _ := n.wholeDigits(); {
+	case p.spec.Epoch == epoch1904:
+		return ticks - seconds1904*p.spec.Precision.PerSecond(), why
 	case why == tooFine && !p.counted, p.spec.Epoch == "s" && p.spec.Stated.Epoch == "" && digits > 10:
 		return 0, needsUnit
 	case p.spec.Sure:
 	case p.counted:
 		p.surprise(digits != 10)
 	default:
-		p.surprise(digits == 10 || digits == 16 && p.spec.Precision != table.Micros || digits == 19 && p.spec.Precision != table.Nanos)
+		p.surprise(digits == 10 || digits > 13 && p.spec.Precision != unitOfDigits(digits))
 	}
 	return ticks, why
 }

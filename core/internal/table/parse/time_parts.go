@@ -1,66 +1,93 @@
 package parse
 
-import "slices"
+import (
+	"slices"
+
+	"rowmill/core/internal/table"
+)
 
 // The parts of a time that may have columns of their own.
 const (
-	Month     = "month"
-	Day       = "day"
-	DayOfYear = "day-of-year"
-	Hour      = "hour"        // from 0 to 24
-	HourFrom1 = "hour-from-1" // the first hour of the day is 1, and its minutes go up to 60
-	Minute    = "minute"
-	Second    = "second"
-	HHMM      = "hhmm"
-	HHMMSS    = "hhmmss"
+	Month       = "month"
+	Day         = "day"
+	DayOfYear   = "day-of-year"
+	Hour        = "hour"        // from 0 to 24
+	HourFrom1   = "hour-from-1" // the first hour of the day is 1, and its minutes go up to 60
+	Minute      = "minute"
+	Second      = "second"
+	HHMM        = "hhmm"
+	HHMMSS      = "hhmmss"
+	Millisecond = "millisecond"
+	DayFraction = "day-fraction" // as in a spreadsheet, where 0.5 is noon
+	HalfDay     = "am-pm"
 )
 
 // Parts lists them from the longest to the shortest.
-var Parts = []string{Month, Day, DayOfYear, Hour, HourFrom1, HHMM, HHMMSS, Minute, Second}
+var Parts = []string{Month, Day, DayOfYear, DayFraction, Hour, HourFrom1, HHMM, HHMMSS, Minute, Second, Millisecond, HalfDay}
 
 // startsWithYear reports whether a time column with these parts holds only the year.
 func startsWithYear(parts []string) bool {
 	return slices.Contains(parts, Month) || slices.Contains(parts, DayOfYear)
 }
 
-// readParts sets the clock from the time column's cell and those of the parts.
+// readParts sets the clock from the time column's cell, and from those of the
+// parts and of any time of day, which is last.
 func (p *TimeParser) readParts(first []byte, cells [][]byte) fault {
 	c, parts := &p.clock, p.spec.Stated.Parts
-	year, month, day := 0, 1, 1
+	dated := 0
 	if startsWithYear(parts) {
-		var ok bool
-		if year, ok = wholePart(first, 9999); !ok {
+		c.moment = moment{reading: reading{hasDate: true}}
+		if dated = c.setDateParts(first, parts, cells); dated == 0 {
 			return notType
 		}
-		if year < 100 {
-			year = fullYear(year)
-		}
-		c.moment = moment{reading: reading{hasDate: true}}
 	} else if why := p.readDate(first); why != fits || c.nano != 0 {
 		return max(why, notType)
 	}
-	dated := true
-	for i, part := range parts {
-		v, ok := wholePart(cells[i], 240000)
-		switch part {
-		case Month:
-			month = v
-			c.day, dated = dayOf(year, month, day)
-		case Day:
-			day = v
-			c.day, dated = dayOf(year, month, day)
-		case DayOfYear:
-			c.day, dated = dayOfYear(year, v)
-		case Second:
-			ok = c.addSeconds(cells[i])
-		default:
-			ok = ok && c.addClockPart(part, v)
-		}
-		if !ok || !dated {
+	if len(cells) > len(parts) && c.addTimeOfDay(cells[len(parts)]) != fits {
+		return notType
+	}
+	for i := dated; i < len(parts); i++ {
+		if c.hasClock = true; !c.addClockPart(parts[i], cells[i]) || c.nano > nanosPerDay {
 			return notType
 		}
 	}
 	return fits
+}
+
+// setDateParts returns how many parts it has taken, or 0 if they are no date.
+func (c *clock) setDateParts(yearCell []byte, parts []string, cells [][]byte) (taken int) {
+	year, ok := wholePart(yearCell, 9999)
+	if year < 100 {
+		year = fullYear(year)
+	}
+	month, day, valid := 1, 1, false
+	switch {
+	case parts[0] == DayOfYear:
+		day, _ = wholePart(cells[0], 366)
+		c.day, valid = dayOfYear(year, day)
+	case len(parts) > 1 && parts[1] == Day:
+		day, _ = wholePart(cells[1], 31)
+		taken++
+		fallthrough
+	default:
+		if month, valid = wholePart(cells[0], 12); !valid {
+			month = MonthOf(cells[0])
+		}
+		c.day, valid = dayOf(year, month, day)
+	}
+	if !ok || !valid {
+		return 0
+	}
+	return taken + 1
+}
+
+// MonthOf returns the number of a month's English name, or 0.
+func MonthOf(text []byte) int {
+	s := scanner{text}
+	if month := s.month(); s.done() {
+		return month
+	}
+	return 0
 }
 
 // wholePart reads an integer from 0 to most, which may be written as 07 or 7.0.
@@ -70,33 +97,55 @@ func wholePart(text []byte, most int64) (int, bool) {
 		return 0, false
 	}
 	v, why := n.scaled(0)
-	return int(v), why == fits && v >= 0 && v <= most
-}
-
-func (c *clock) addClockPart(part string, v int) bool {
-	var hour, minute, second int
-	switch part {
-	case Hour:
-		hour = v
-	case HourFrom1:
-		hour = v - 1
-	case Minute:
-		hour, minute = v/60, v%60
-	case HHMM:
-		hour, minute = v/100, v%100
-	case HHMMSS:
-		hour, minute, second = v/1e4, v/100%100, v%100
+	if why != fits || v < 0 || v > most {
+		return 0, false
 	}
-	c.hasClock, c.nano = true, c.nano+int64(hour*3600+minute*60+second)*1e9
-	return hour >= 0 && minute < 60 && second < 60 && c.nano <= nanosPerDay && (part != Minute || v <= 60)
+	return int(v), true
 }
 
-func (c *clock) addSeconds(text []byte) bool {
+func (c *clock) addClockPart(part string, text []byte) bool {
+	switch part {
+	case HalfDay:
+		hour, afternoon := int(c.nano/3600e9), sameWord(text, "pm")
+		c.nano += int64(inHalf(hour, afternoon)-hour) * 3600e9
+		return hour <= 12 && (afternoon || sameWord(text, "am"))
+	case HHMM, HHMMSS:
+		v, ok := wholePart(text, 240000)
+		if part == HHMM {
+			v *= 100
+		}
+		c.nano += int64(v/1e4*3600+v/100%100*60+v%100) * 1e9
+		return ok && v/100%100 < 60 && v%100 < 60
+	case HourFrom1:
+		v, ok := wholePart(text, 24)
+		c.nano += int64(v-1) * 3600e9
+		return ok && v > 0
+	}
 	var n number
-	if !n.scan(text, '.') && !n.scan(text, ',') || n.groups > 0 && !n.scan(text, ',') {
+	if (!n.scan(text, '.') || n.groups > 0) && !n.scan(text, ',') || n.sign == '-' {
 		return false
 	}
-	nanos, why := n.scaled(9)
-	c.hasClock, c.nano = true, c.nano+nanos
-	return why == fits && nanos >= 0 && nanos <= 60e9
+	nanos, most, ok := n.inNanos(part)
+	c.nano += nanos
+	return ok && nanos <= most
+}
+
+// inNanos converts a count of a part, which may have a fraction, and returns the most that it may be.
+func (n *number) inNanos(part string) (nanos, most int64, ok bool) {
+	var why fault
+	unit, most := float64(table.SecondsPerDay), int64(nanosPerDay)
+	switch part {
+	case Second:
+		nanos, why = n.scaled(9)
+		return nanos, 60e9, why == fits
+	case Millisecond:
+		nanos, why = n.scaled(6)
+		return nanos, 1e9 - 1, why == fits
+	case Minute:
+		unit, most = 60, 3600e9
+	case Hour:
+		unit = 3600
+	}
+	seconds, nanos, ok := n.inSeconds(unit)
+	return seconds*1e9 + nanos, most, ok && seconds <= table.SecondsPerDay
 }
