@@ -11,10 +11,10 @@ const longGap = 256
 // packData cuts the data into segments anew, at long gaps only. Go's linker leaves
 // out every run of zeros, in up to 100,000 segments whose addresses do not compress
 // and which an engine copies one by one.
-func packData(r *reader, keepLines bool) []byte {
+func packData(r *reader, keepTracebacks bool) []byte {
 	memory := readData(r)
-	if !keepLines {
-		dropLines(memory)
+	if !keepTracebacks {
+		dropTracebacks(memory)
 	}
 	dropBuckets(memory)
 

@@ -70,7 +70,7 @@ const (
 var errMalformed = errors.New("wasmflow: the input is not a whole WebAssembly module")
 
 // Restructure rewrites a module as Go's linker wrote it, with or without names.
-// Unless keepNames is set, it drops line numbers, and the function names and other custom sections.
+// Unless keepNames is set, it drops what only tracebacks read, and the custom sections.
 func Restructure(module []byte, keepNames bool) ([]byte, Stats, error) {
 	sections, ok := bytes.CutPrefix(module, []byte(moduleHeader))
 	if !ok {
