@@ -29,6 +29,7 @@ const (
 	opGlobalSet    = 0x24
 	opFirstMemory  = 0x28
 	opI64Load      = 0x29
+	opLastLoad     = 0x35
 	opLastMemory   = 0x3e
 	opMemorySize   = 0x3f
 	opMemoryGrow   = 0x40
@@ -47,6 +48,7 @@ const (
 	opI64Add       = 0x7c
 	opI64Sub       = 0x7d
 	opI32WrapI64   = 0xa7
+	opI64ExtendU   = 0xad
 	opLastNumeric  = 0xc4
 	opPrefixMisc   = 0xfc
 	opPrefixVector = 0xfd

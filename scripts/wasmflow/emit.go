@@ -23,7 +23,7 @@ const (
 	levelTrap
 )
 
-const localPC = 0
+const localPC, localSP = 0, 1
 
 func emit(f *function, root node) []byte {
 	e := emitter{function: f, open: make([]label, levelTrap+1)}

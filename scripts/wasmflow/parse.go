@@ -214,14 +214,16 @@ func (p *parser) readSegment(i int) {
 				p.fail()
 				return
 			}
-			cut(before, piece{target: toUnwind, depth: depth, conditional: true})
 			if depth > 0 || diverging {
 				// The calls inside an if are those of sigpanic and morestack, which always
 				// unwind. Saying so spares the engine from saving registers around them.
-				s.pieces = append(s.pieces, piece{code: []byte{opUnreachable}, target: toNowhere})
+				code := bytes.TrimSuffix(between(start, before), loadSP)
+				s.pieces = append(s.pieces, piece{code: append(slices.Clip(code), opReturn), target: toNowhere})
+				start = p.rest
 				s.fallsThrough = s.fallsThrough && depth > 0
 				break
 			}
+			cut(before, piece{target: toUnwind, depth: depth, conditional: true})
 			if later == 0 || !bytes.HasPrefix(p.rest, []byte{opEnd}) {
 				p.fail()
 				return

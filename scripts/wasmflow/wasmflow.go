@@ -38,7 +38,8 @@
 //
 // # Memory
 //
-// Two local changes ride along: moves.go does short copies and fills in line, and
+// Three local changes ride along: frame.go shortens the way to a function's frame,
+// moves.go does short copies and fills in line, and
 // scanners.go lets the routines that compare and search bytes take larger steps.
 // They use SIMD instructions, so the output needs an engine that has them.
 // data.go and tables.go make the module's initial memory smaller to send and quicker to load.
@@ -120,7 +121,7 @@ func restructureCode(r *reader, imports int) ([]byte, Stats) {
 		body = inlineShortMoves(body)
 		if f, ok := parse(body, diverges); ok {
 			top, loops := arrange(f.segments)
-			body = emit(f, top)
+			body = foldFrameOffsets(emit(f, top))
 			stats.Rewritten++
 			stats.Loops += loops
 		}
