@@ -9,22 +9,30 @@ import (
 	"rowmill/core"
 )
 
+// listed is a file to open.
+type listed struct {
+	path     string
+	inFolder bool
+}
+
 // expand replaces a folder that a format reads as one by its files, and follows
 // each file with those that belong to it. Any other folder stays, to be refused.
-func expand(paths []string) (all []string) {
-	listed := map[string]bool{}
+func expand(paths []string) (all []listed) {
+	named := map[string]bool{}
 	for _, path := range paths {
-		listed[filepath.Clean(path)] = true
+		named[filepath.Clean(path)] = true
 	}
 	for _, path := range paths {
 		if members := groupIn(path); members != nil {
-			all = append(all, members...)
+			for _, member := range members {
+				all = append(all, listed{member, true})
+			}
 			continue
 		}
-		all = append(all, path)
+		all = append(all, listed{path: path})
 		for _, companion := range companionsOf(path) {
-			if _, err := os.Stat(companion); err == nil && !listed[filepath.Clean(companion)] {
-				all, listed[filepath.Clean(companion)] = append(all, companion), true
+			if _, err := os.Stat(companion); err == nil && !named[filepath.Clean(companion)] {
+				all, named[filepath.Clean(companion)] = append(all, listed{path: companion}), true
 			}
 		}
 	}

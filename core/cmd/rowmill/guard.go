@@ -31,7 +31,8 @@ func (g *guard) protect(info fs.FileInfo, role string) {
 
 // protectInputs leaves a file that cannot be found to fail when it is opened.
 func (g *guard) protectInputs(paths []string) {
-	for _, path := range expand(paths) {
+	for _, file := range expand(paths) {
+		path := file.path
 		info, err := os.Stat(path)
 		if path == standard {
 			info, err = os.Stdin.Stat()

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"rowmill/core"
 	"rowmill/core/internal/storage"
@@ -21,8 +22,11 @@ const mostOpen = 64
 // input is a file or stream that has been opened.
 type input struct {
 	core.Input
-	file   *os.File // nil if it is open only while it is read
-	opened fs.FileInfo
+	inFolder bool
+	file     *os.File // nil if it is open only while it is read
+	opened   fs.FileInfo
+	// read says that some of it was read. A folder also holds logs, which change and do not matter.
+	read atomic.Bool
 }
 
 func inputName(path string) string {
@@ -62,6 +66,37 @@ func openInput(path string) (in *input, err error) {
 	return in, err
 }
 
+// openMember opens a file of a folder only when it is read, since most never are, and some soon vanish.
+func openMember(path string) (*input, error) {
+	in := &input{Input: core.Input{Name: path}, inFolder: true}
+	in.Path, _ = filepath.Abs(path)
+	in.At = watched{lazyFile(path), &in.read}
+	var err error
+	if in.opened, err = os.Stat(path); err != nil {
+		in.Size = unknownSize // so that reading it fails
+		return in, nil
+	}
+	if in.opened.IsDir() {
+		return nil, cannot("list "+path, fs.ErrPermission)
+	}
+	in.Size = in.opened.Size()
+	return in, nil
+}
+
+// unknownSize stands for that of a file that has vanished.
+const unknownSize = 1 << 20
+
+// watched notes that a file has been read.
+type watched struct {
+	io.ReaderAt
+	read *atomic.Bool
+}
+
+func (w watched) ReadAt(p []byte, offset int64) (int, error) {
+	w.read.Store(true)
+	return w.ReaderAt.ReadAt(p, offset)
+}
+
 func (in *input) close() {
 	if in.file != nil {
 		in.file.Close()
@@ -70,7 +105,7 @@ func (in *input) close() {
 
 // letGo closes a regular file, which each read then opens again.
 func (in *input) letGo() {
-	if in.Path != "" && in.opened.Mode().IsRegular() {
+	if in.file != nil && in.Path != "" && in.isRegular() {
 		in.close()
 		in.file, in.Stream, in.At = nil, nil, lazyFile(in.Name)
 	}
@@ -88,6 +123,9 @@ func (path lazyFile) ReadAt(p []byte, offset int64) (int, error) {
 	return file.ReadAt(p, offset)
 }
 
+// isRegular reports whether the input is a file on disk.
+func (in *input) isRegular() bool { return in.opened != nil && in.opened.Mode().IsRegular() }
+
 func (in *input) stat() (fs.FileInfo, error) {
 	if in.file == nil {
 		return os.Stat(in.Name)
@@ -98,7 +136,7 @@ func (in *input) stat() (fs.FileInfo, error) {
 // changed returns a Problem if a regular file is no longer as it was opened.
 func (in *input) changed() error {
 	now, err := in.stat()
-	if err != nil || !now.Mode().IsRegular() || now.Size() == in.opened.Size() && now.ModTime().Equal(in.opened.ModTime()) {
+	if err != nil || in.opened == nil || in.inFolder && !in.read.Load() || !now.Mode().IsRegular() || now.Size() == in.opened.Size() && now.ModTime().Equal(in.opened.ModTime()) {
 		return nil //nolint:nilerr // every read succeeded
 	}
 	problem := storage.Changed()
@@ -110,8 +148,12 @@ func (in *input) changed() error {
 type inputs []*input
 
 func openInputs(paths []string) (all inputs, err error) {
-	for _, path := range expand(paths) {
-		in, err := openInput(path)
+	for _, source := range expand(paths) {
+		open := openInput
+		if source.inFolder {
+			open = openMember
+		}
+		in, err := open(source.path)
 		if err != nil {
 			all.close()
 			return nil, err

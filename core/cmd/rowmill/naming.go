@@ -114,7 +114,7 @@ func (c *conversion) rejectsPaths(name string, input int) []string {
 		return []string{folder + name}
 	}
 	in := c.inputs[input]
-	if folder, _ := filepath.Split(in.Name); folder != "" && folder != "/dev/" && in.opened.Mode().IsRegular() {
+	if folder, _ := filepath.Split(in.Name); folder != "" && folder != "/dev/" && in.isRegular() {
 		return []string{folder + name, name}
 	}
 	return []string{name}

@@ -44,10 +44,10 @@ func (c *conversion) prepareSidecar(rejects *delivery, file core.File) (*deliver
 	if err := c.temps.stage(sidecar, file.Resolved.JSON()); err != nil {
 		return nil, err
 	}
-	if source := c.inputs[file.Input].opened; source.Mode().IsRegular() {
+	if source := c.inputs[file.Input]; source.isRegular() {
 		for _, temp := range []string{rejects.temp, sidecar.temp} {
 			if made, err := os.Stat(temp); err == nil {
-				_ = os.Chmod(temp, made.Mode().Perm()&(source.Mode().Perm()|0o600)) // some file systems have no modes
+				_ = os.Chmod(temp, made.Mode().Perm()&(source.opened.Mode().Perm()|0o600)) // some file systems have no modes
 			}
 		}
 	}
