@@ -10,7 +10,7 @@ type Values struct {
 	// RepeatedHour is for the times whose rows' order does not tell.
 	RepeatedHour string `json:"repeatedHour,omitzero" flag:"repeated-hour" takes:"earlier|later" help:"Which instant a time means in the hour that occurs twice when daylight saving ends"`
 	// TimeParts completes TsFile.Time, which then holds the date or the year.
-	TimeParts map[string]string `json:"timeParts,omitzero" flag:"time-part" takes:"PART=COLUMN" help:"A column that holds a part of the time: year, month, day, day-of-year, day-fraction, hour, hour-from-1, hhmm, hhmmss, minute, second, millisecond or am-pm"`
+	TimeParts map[string]string `json:"timeParts,omitzero" flag:"time-part" takes:"PART=COLUMN" help:"A column that holds a part of the time: year, month, day, day-of-year, optional-clock, day-fraction, hour, hour-from-1, hhmm, hhmmss, minute, second, millisecond or am-pm"`
 	Doubts    string            `json:"doubts,omitzero" flag:"doubts" takes:"ask|text" help:"Whether a column that reads two ways is a question, or stays text"`
 	// Columns has what is decided about single columns, which beats the settings
 	// above. A resolved Recipe has an entry for each column that has a type.

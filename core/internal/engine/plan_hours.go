@@ -17,7 +17,7 @@ type passages struct {
 
 type passage struct {
 	block.Passage
-	in        *input // where it first enters the hour
+	in     *input // where it first enters the hour
 	visits []visit
 	// last is the row before, and side where that lies.
 	last    int64
@@ -66,7 +66,8 @@ func (p *passages) add(rows []block.NearRow, in *input, firstRow int64) {
 			own = &passage{Passage: near.Passage}
 			p.byKey[near.Passage], p.all = own, append(p.all, own)
 		}
-		if own.add(near.Nanos, firstRow+int64(near.Row)); own.in == nil && own.side == neither {
+		own.add(near.Nanos, firstRow+int64(near.Row))
+		if own.in == nil && own.side == neither {
 			own.in = in
 		}
 	}
@@ -94,7 +95,8 @@ func (p *passage) add(nanos, row int64) {
 }
 
 func (s *visit) extend(row, step int64) {
-	switch s.Last = row; {
+	s.Last = row
+	switch {
 	case step > 0:
 		s.ups.add(row, step)
 	case step < 0:

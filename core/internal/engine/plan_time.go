@@ -150,7 +150,8 @@ func (p *planner) spellTimes() ([]parse.TimeSpec, error) {
 	}
 	specs := make([]parse.TimeSpec, len(p.inputs))
 	for at, in := range p.inputs {
-		if settings.Epoch = stated.Epoch; !asks[at] && slices.Contains(asks, true) {
+		settings.Epoch = stated.Epoch
+		if !asks[at] && slices.Contains(asks, true) {
 			settings.Epoch = ""
 		}
 		spec, guesses, err := p.spellTime(in, settings)
@@ -171,7 +172,7 @@ func (p *planner) spellTime(in *input, settings parse.TimeSettings) (parse.TimeS
 	for _, column := range p.time.Columns()[1:] {
 		part, name := p.evidenceOf(in, column, true)
 		others = append(others, name)
-		if column == p.time.TimeOfDay {
+		if column == p.time.TimeOfDay || slices.Contains(p.time.Parts, roles.Part{Name: parse.OptionalClock, Column: column}) {
 			evidence.AddTimeOfDay(part)
 		} else if slices.Contains(p.time.Parts, roles.Part{Name: parse.Second, Column: column}) {
 			evidence.AddSeconds(part)

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -82,7 +83,7 @@ func checkResolved(t *testing.T, first outcome, in string) {
 		t.Fatalf("by %s:\n got %.300q\nwant %.300q", job.Recipe.JSON(), shown(t, again), shown(t, first))
 	}
 	for _, guess := range again.report.Guesses {
-		if strings.Contains(" decimal date-order zone epoch time tags type ", " "+guess.Setting+" ") {
+		if slices.Contains(strings.Fields("decimal date-order zone epoch time tags type"), guess.Setting) {
 			t.Errorf("by %s: %s", job.Recipe.JSON(), guess.Text)
 		}
 	}
@@ -168,6 +169,7 @@ func TestFindingTheTime(t *testing.T) {
 		{"stated parts", utc + "|time-part=year=a|time-part=day-of-year=b|time-part=hour=c", "a,b,c,v\n2024,183,10,1.5\n", ten},
 		{"a date that does not exist", utc, "year,month,day,v\n2024,2,29,1.5\n2024,2,30,2.5\n", "time,v\n2024-02-29T00:00,1.5\n!3 \"2024 2 30\" is not a time\n"},
 		{"a clock of any name", utc + "|time=Date", "Date,Start,v\n2024-07-01,10:00,1.5\n", ten},
+		{"events with and without a clock", utc, "date,at,v\n2024-07-01,10:00,1.5\n2024-08-01,,2.5\n", ten + "2024-08-01T00:00,2.5\n"},
 		{"24:00", utc, "Date,Time,v\n01/31/2024,24:00,1.5\n", "time,v\n2024-02-01T00:00,1.5\n"},
 		{"a colon between digits", utc, "time,v\n20240701:1000,1.5\n", ten},
 		{"an interval", utc, "period,v\n2024-07-01T10:00:00.0/2024-07-01T10:01:00.0,1.5\n2024-07-01T11:00Z/PT1H,2.5\n", ten + "2024-07-01T11:00,2.5\n"},

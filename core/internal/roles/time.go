@@ -161,9 +161,12 @@ func (s *timeSearch) complete(column int) Time {
 	if !s.addDate(&t) && (s.columns[column].content != parse.Dates || partOf(s.columns[column].name) == year) {
 		return t
 	}
-	if clock := s.clockFor(t); clock < 0 {
+	switch clock := s.clockFor(t); {
+	case clock < 0:
 		s.addClock(&t)
-	} else if s.isFilled(clock) || s.repeats(t) { // or else the dates are the times, and some have a clock for a remark
+	case s.hasGaps(clock) && !s.repeats(t): // events, of which some have only their day
+		t.Parts = append(t.Parts, Part{parse.OptionalClock, clock})
+	default:
 		t.TimeOfDay = clock
 	}
 	if t.hasClock() {
@@ -194,15 +197,14 @@ func (s *timeSearch) text(column, row int) []byte {
 	return bytes.TrimSpace(s.cell)
 }
 
-// isFilled reports whether nearly every row has a value in a column.
-func (s *timeSearch) isFilled(column int) bool {
-	empty := 0
+// hasGaps reports whether some row has no value in a column.
+func (s *timeSearch) hasGaps(column int) bool {
 	for row := range s.sample.Rows {
 		if len(s.text(column, row)) == 0 {
-			empty++
+			return true
 		}
 	}
-	return empty*20 <= s.sample.Rows || empty == 1
+	return false
 }
 
 // repeats reports whether many rows share a time with another.

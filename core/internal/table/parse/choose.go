@@ -187,7 +187,8 @@ func (k *chooser) inferAmongWords() bool {
 		return false
 	}
 	words := quoteAll(k.e.Words)
-	switch k.spec.Words = k.c.Words; {
+	k.spec.Words = k.c.Words
+	switch {
 	case k.c.Words == dropWords:
 		k.guess("words", "has no value in place of "+cmp.Or(words, "words"))
 	case k.c.Words == splitWords:

@@ -118,9 +118,10 @@ func (d *decider) dateOrder() string {
 		d.guess("time-pattern", "has years of two digits, read as 1969 to 2068")
 	}
 	order := d.likelyDateOrder()
-	if order == monthFirst {
+	switch order {
+	case monthFirst:
 		d.guess("date-order", "has the month before the day")
-	} else if order == dayFirst {
+	case dayFirst:
 		d.guess("date-order", "has the day before the month")
 	}
 	return order
@@ -169,9 +170,11 @@ func (d *decider) zone() ZoneChoice {
 	if !d.c.NeverAsk && choice.Source != StatedZone {
 		choice.Doubted, choice.Rivals = true, strings.Join(d.c.Rivals, " ")
 	}
-	if choice.Source == NamedZone {
+	switch choice.Source {
+	case StatedZone:
+	case NamedZone:
 		d.guess("zone", "has times in "+choice.Name+", as its name says")
-	} else if choice.Source == DeviceZone {
+	case DeviceZone:
 		d.guess("zone", "has times that name no zone, read in "+choice.Name)
 	}
 	return choice

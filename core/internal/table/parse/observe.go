@@ -102,11 +102,12 @@ func plainBool(text []byte) (value, ok bool) {
 func (o *observer) observeMoment(text []byte) {
 	m := &o.moment
 	o.Seen, o.Words = o.Seen|sawProse, nil
-	if m.nano%1e3 != 0 {
+	switch {
+	case m.nano%1e3 != 0:
 		o.ClockPlaces = 9
-	} else if m.nano%1e6 != 0 {
+	case m.nano%1e6 != 0:
 		o.ClockPlaces = max(o.ClockPlaces, 6)
-	} else if m.nano%1e9 != 0 {
+	case m.nano%1e9 != 0:
 		o.ClockPlaces = max(o.ClockPlaces, 3)
 	}
 	if !m.hasDate {

@@ -54,9 +54,10 @@ func (s *Spelled) spellDates() {
 	n := &e.Counts
 	s.DateOrder = d.dateOrder()
 	contrary := min(n[onlyDayFirst], n[onlyMonthFirst])
-	if s.DateOrder == dayFirst {
+	switch s.DateOrder {
+	case dayFirst:
 		contrary = n[onlyMonthFirst]
-	} else if s.DateOrder == monthFirst {
+	case monthFirst:
 		contrary = n[onlyDayFirst]
 	}
 	if !s.setsAside(contrary, n[dates], d.c.DateOrder) {

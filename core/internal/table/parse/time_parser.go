@@ -158,14 +158,15 @@ func (p *TimeParser) scale(left []int32) []int32 {
 	return all
 }
 
-// gather sets the cells of a row, and reports whether each has a value.
+// gather sets the cells of a row, and reports whether each has a value that needs one.
 func (p *TimeParser) gather(columns []*table.Column, row int) bool {
 	filled := true
 	p.text, p.cells = p.text[:0], p.cells[:0]
-	for _, column := range columns {
+	for i, column := range columns {
+		optional := i > 0 && i <= len(p.spec.Stated.Parts) && p.spec.Stated.Parts[i-1] == OptionalClock
 		start := len(p.text)
 		p.text = p.appendValue(p.text, column, row)
-		p.cells, filled = append(p.cells, p.text[start:]), filled && len(p.text) > start
+		p.cells, filled = append(p.cells, p.text[start:]), filled && (optional || len(p.text) > start)
 		p.text = append(p.text, ' ')
 	}
 	return filled
@@ -252,7 +253,9 @@ func (p *TimeParser) readSheetDay(text []byte) fault {
 
 func (c *clock) addTimeOfDay(text []byte) fault {
 	var m moment
-	if s := (scanner{text}); !(m.scanClock(&s) && s.done() || m.scan(text) && !m.hasDate) || c.nano != 0 {
+	s := scanner{text}
+	isClock := m.scanClock(&s) && s.done() || m.scan(text) && !m.hasDate
+	if !isClock || c.nano != 0 {
 		return notType
 	}
 	c.nano, c.hasClock = m.nano, true

@@ -19,11 +19,13 @@ const (
 	HHMMSS      = "hhmmss"
 	Millisecond = "millisecond"
 	DayFraction = "day-fraction" // as in a spreadsheet, where 0.5 is noon
-	HalfDay     = "am-pm"
+	// OptionalClock is a time of day that may be empty, which leaves the start of the date.
+	OptionalClock = "optional-clock"
+	HalfDay       = "am-pm"
 )
 
 // Parts lists them from the longest to the shortest.
-var Parts = []string{Month, Day, DayOfYear, DayFraction, Hour, HourFrom1, HHMM, HHMMSS, Minute, Second, Millisecond, HalfDay}
+var Parts = []string{Month, Day, DayOfYear, OptionalClock, DayFraction, Hour, HourFrom1, HHMM, HHMMSS, Minute, Second, Millisecond, HalfDay}
 
 // startsWithYear reports whether a time column with these parts holds only the year.
 func startsWithYear(parts []string) bool {
@@ -47,7 +49,8 @@ func (p *TimeParser) readParts(first []byte, cells [][]byte) fault {
 		return notType
 	}
 	for i := dated; i < len(parts); i++ {
-		if c.hasClock = true; !c.addClockPart(parts[i], cells[i]) || c.nano > nanosPerDay {
+		c.hasClock = true
+		if !c.addClockPart(parts[i], cells[i]) || c.nano > nanosPerDay {
 			return notType
 		}
 	}
@@ -60,7 +63,7 @@ func (c *clock) setDateParts(yearCell []byte, parts []string, cells [][]byte) (t
 	if year < 100 {
 		year = fullYear(year)
 	}
-	month, day, valid := 1, 1, false
+	day, valid := 1, false
 	switch {
 	case parts[0] == DayOfYear:
 		day, _ = wholePart(cells[0], 366)
@@ -70,7 +73,8 @@ func (c *clock) setDateParts(yearCell []byte, parts []string, cells [][]byte) (t
 		taken++
 		fallthrough
 	default:
-		if month, valid = wholePart(cells[0], 12); !valid {
+		month, isNumber := wholePart(cells[0], 12)
+		if !isNumber {
 			month = MonthOf(cells[0])
 		}
 		c.day, valid = dayOf(year, month, day)
@@ -105,6 +109,8 @@ func wholePart(text []byte, most int64) (int, bool) {
 
 func (c *clock) addClockPart(part string, text []byte) bool {
 	switch part {
+	case OptionalClock:
+		return len(text) == 0 || c.addTimeOfDay(text) == fits
 	case HalfDay:
 		hour, afternoon := int(c.nano/3600e9), sameWord(text, "pm")
 		c.nano += int64(inHalf(hour, afternoon)-hour) * 3600e9
