@@ -505,7 +505,7 @@ export interface Values {
   words?: "null" | "text" | "split";
   /** Which instant a time means in the hour that occurs twice when daylight saving ends */
   repeatedHour?: "earlier" | "later";
-  /** A column that holds a part of the time: year, month, day, day-of-year, day-fraction, hour, hour-from-1, hhmm, hhmmss, minute, second, millisecond or am-pm */
+  /** A column that holds a part of the time: year, month, day, day-of-year, optional-clock, day-fraction, hour, hour-from-1, hhmm, hhmmss, minute, second, millisecond or am-pm */
   timeParts?: Record<string, string>;
   /** Whether a column that reads two ways is a question, or stays text */
   doubts?: "ask" | "text";
