@@ -94,7 +94,14 @@ export class Job {
 
 /** Explains a crash by Go's last words. What outgrew the spare slot may yet fit the main one. */
 function outOfMemory(error: unknown, slot: Slot): Refusal | undefined {
-  if (!(error instanceof RowmillError && error.kind === "bug" && /out of memory/.test(error.message))) return undefined;
+  if (
+    !(
+      error instanceof RowmillError &&
+      error.kind === "bug" &&
+      /out of memory|cannot allocate memory/.test(error.message)
+    )
+  )
+    return undefined;
   if (slot.size !== MAIN_SLOT) return busy();
   const message = `the job needs more than the ${mebibytes(MAIN_SLOT.bytes)} of memory that the Worker has for one`;
   return new Refusal(413, message, `send fewer columns or smaller parts, or ${ELSEWHERE}`);

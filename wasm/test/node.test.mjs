@@ -62,7 +62,7 @@ test("an error has the Problem's fields, and aborts the output", async () => {
   assert.ok(error.message.endsWith(`; ${remedy}`));
   await sleep(0);
   assert.equal(aborted, error);
-  await assert.rejects(convert(input, { to: "xlsx" }), { kind: "setting", setting: "to" });
+  await assert.rejects(convert(input, { to: "xml" }), { kind: "setting", setting: "to" });
   await assert.rejects(convert("tanks.csv"), TypeError);
 });
 

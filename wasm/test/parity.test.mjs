@@ -17,7 +17,7 @@ const recipe = (fields) => ({ "recipe.json": JSON.stringify({ version: 1, ...fie
 
 /** Each case is its name, the output format, and files: the input, then configurations. */
 const cases = [
-  ...["csv", "tsv", "excel-csv", "json", "jsonl"].map((to) => [`CSV to ${to}`, to, orders]),
+  ...["csv", "tsv", "excel-csv", "json", "jsonl", "xlsx", "parquet", "arrow"].map((to) => [`CSV to ${to}`, to, orders]),
   ["many blocks to TsFile", "tsfile", { "readings.csv": readings(200_000) }],
   ["TSV", "csv", { "parts.tsv": "part\tnote\nbolt\tM6, zinc\nnut\t\n" }],
   ["GBK", "tsv", fixture("inputs/gbk.csv")],
@@ -28,6 +28,11 @@ const cases = [
   ["gzip with a late type", "jsonl", { "late.csv.gz": gzipSync(`${readings(60_000)}1,d,high\n`) }],
   ["rejected rows", "tsv", { "ragged.csv": `${readings(50)}1,2,3,4,5\n6,d,7\n` }],
   ["a Recipe", "json", { ...orders, ...recipe({ select: ["price", "id"] }) }],
+  [
+    "a pivot",
+    "csv",
+    { "long.csv": "at,tag,value\n1,a,1.5\n1,b,x\n2,a,2.5\n", ...recipe({ shape: { pivot: "tag=value" } }) },
+  ],
   ["GeoMesa", "csv", configured("buoys.csv", "buoys.conf", "buoys.spec")],
   ["a csv2tsfile schema", "tsfile", configured("pumps.csv", "pumps.schema")],
   ["a flat file feed", "csv", configured("feed.txt", "feed.xml")],
@@ -50,7 +55,9 @@ function byCommand(to, [input, ...configs]) {
   const args = ["convert", input, "--to", to, ...places, ...configs.flatMap((path) => ["--config", path])];
   const { status, stderr } = spawnSync(join(dist, "bin", "rowmill"), args);
   assert.ok(status === 0 || status === 3, String(stderr));
-  return readdirSync(folder).map((name) => readFileSync(join(folder, name)));
+  return ["1", "2"]
+    .filter((name) => readdirSync(folder).includes(name))
+    .map((name) => readFileSync(join(folder, name)));
 }
 
 async function byNode(to, paths) {
