@@ -4,6 +4,7 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"io"
+	"slices"
 
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/format/columnar"
@@ -205,7 +206,7 @@ func (d *decoder) Next(b *table.Batch) (bool, error) {
 	if len(d.task) == 0 {
 		return false, nil
 	}
-	b.Rows, b.Columns = d.task.Int(), b.Columns[:0]
+	b.Rows, b.Columns = d.task.Int(), slices.Grow(b.Columns[:0], len(d.nodes))
 	for _, n := range d.nodes {
 		n.Unpack(&d.task)
 		if err := n.AddTo(b); err != nil {

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"encoding/json/v2"
+	"slices"
 
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/format/columnar"
@@ -25,6 +26,7 @@ func newDecoder(setup format.Setup) (format.Decoder, error) {
 	if err := json.Unmarshal(setup.Layout, &d.columns); err != nil {
 		return nil, err
 	}
+	d.cursors = make([]cursor, 0, len(d.columns))
 	for _, c := range d.columns {
 		for i := range c.Leaves {
 			d.cursors = append(d.cursors, newCursor(&c.Leaves[i], &d.scratch))
@@ -43,7 +45,7 @@ func (d *decoder) Next(b *table.Batch) (bool, error) {
 	} else if starts {
 		d.rows = d.task.Int()
 	}
-	b.Rows, b.Columns = min(d.rows, d.batchRows), b.Columns[:0]
+	b.Rows, b.Columns = min(d.rows, d.batchRows), slices.Grow(b.Columns[:0], len(d.columns))
 	d.rows -= b.Rows
 	cursors := d.cursors
 	for _, c := range d.columns {

@@ -26,7 +26,7 @@ type scan struct {
 
 func newScan(file *columnar.Window, groups []rowGroup, columns []column, files *storage.Scratch) *scan {
 	file.Ahead = 256 << 10
-	s := &scan{file: file, groups: groups}
+	s := &scan{file: file, groups: groups, readers: make([]chunkReader, 0, len(columns))}
 	for _, c := range columns {
 		for i := range c.Leaves {
 			s.readers = append(s.readers, chunkReader{name: c.Node.Name, cursor: newCursor(&c.Leaves[i], &s.scratch), stored: &s.stored, repager: &s.repager})

@@ -2,6 +2,7 @@ package parquet
 
 import (
 	"errors"
+	"reflect"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 )
@@ -19,6 +20,22 @@ func unmarshal(data []byte, value any) (int, error) {
 	r.ResetBytes(data[:size])
 	return size, thrift.NewDecoder(r).Decode(value)
 }
+
+// marshalled is a struct that is already Thrift, in which form it takes a fifth of the memory.
+type marshalled []byte
+
+func (marshalled) Type() thrift.Type { return thrift.STRUCT }
+
+func (marshalled) EncodeFunc(thrift.EncodeFuncCache) thrift.EncodeFunc {
+	return func(w thrift.Writer, v reflect.Value, _ thrift.Flags) error {
+		_, err := w.Writer().Write(v.Bytes())
+		return err
+	}
+}
+
+func (marshalled) DecodeFunc(thrift.DecodeFuncCache) thrift.DecodeFunc { return nil }
+
+func (marshalled) NullFunc() thrift.NullFunc { return reflect.Value.IsNil }
 
 var errThrift = errors.New("not Thrift")
 

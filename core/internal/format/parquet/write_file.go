@@ -18,18 +18,29 @@ import (
 type fileWriter struct {
 	out    *bufio.Writer
 	offset int64
-	footer spec.FileMetaData
+	footer writtenFooter
 	paths  [][]string // by leaf
 	group  spec.RowGroup
 }
 
+// writtenFooter is the parts of FileMetaData that are written.
+type writtenFooter struct {
+	Version      int32                `thrift:"1,required"`
+	Schema       []spec.SchemaElement `thrift:"2,required"`
+	NumRows      int64                `thrift:"3,required"`
+	RowGroups    []marshalled         `thrift:"4,required"`
+	CreatedBy    string               `thrift:"6,required"`
+	ColumnOrders []spec.ColumnOrder   `thrift:"7,required"`
+}
+
 func newFileWriter(out io.Writer, schema table.Schema) (columnar.FileWriter, error) {
 	w := &fileWriter{out: bufio.NewWriterSize(out, 64<<10), offset: int64(len(magic))}
-	w.footer = spec.FileMetaData{Version: 2, CreatedBy: "rowmill"}
+	w.footer = writtenFooter{Version: 2, CreatedBy: "rowmill"}
 	w.footer.Schema = []spec.SchemaElement{{Name: "schema", NumChildren: thrift.New(int32(len(schema)))}}
 	for _, field := range schema {
 		w.addField(field)
 	}
+	w.group.Columns = make([]spec.ColumnChunk, 0, len(w.paths))
 	_, err := w.out.WriteString(magic)
 	return w, err
 }
@@ -92,9 +103,10 @@ func (w *fileWriter) AddColumns(encoded []byte) error {
 
 func (w *fileWriter) EndGroup(rows int) error {
 	w.group.NumRows, w.group.Ordinal = int64(rows), int16(len(w.footer.RowGroups))
-	w.footer.RowGroups, w.footer.NumRows = append(w.footer.RowGroups, w.group), w.footer.NumRows+int64(rows)
-	w.group = spec.RowGroup{}
-	return nil
+	group, err := thrift.Marshal(protocol, &w.group)
+	w.footer.RowGroups, w.footer.NumRows = append(w.footer.RowGroups, group), w.footer.NumRows+int64(rows)
+	w.group = spec.RowGroup{Columns: w.group.Columns[:0]}
+	return err
 }
 
 func (w *fileWriter) Finish() error {
