@@ -25,11 +25,13 @@ const version4, version5 = 3, 4
 const (
 	messageVersion, messageKind, messageHeader, messageBodyLength                                 = 0, 1, 2, 3
 	footerVersion, footerSchema, footerDictionaries, footerBatches                                = 0, 1, 2, 3
-	schemaEndianness, schemaFields                                                                = 0, 1
+	schemaFields                                                                                  = 1
 	fieldName, fieldNullable, fieldKind, fieldType, fieldDictionary, fieldChildren, fieldMetadata = 0, 1, 2, 3, 4, 5, 6
 	batchLength, batchNodes, batchBuffers, batchCompression, batchVariadicCounts                  = 0, 1, 2, 3, 4
 	dictionaryID, dictionaryBatch, dictionaryIsDelta                                              = 0, 1, 2
 )
+
+const littleEndian = 0
 
 // The members of CompressionType.
 const lz4Frame, zstdFrame = 0, 1
@@ -58,9 +60,11 @@ func (o object) offset(slot int) flatbuffers.UOffsetT {
 	return flatbuffers.UOffsetT(o.Offset(place(slot)))
 }
 
-func (o object) has(slot int) bool              { return o.offset(slot) != 0 }
-func (o object) byte(slot int) int              { return int(o.GetByteSlot(place(slot), 0)) }
-func (o object) short(slot int, or int16) int   { return int(o.GetInt16Slot(place(slot), or)) }
+func (o object) has(slot int) bool { return o.offset(slot) != 0 }
+func (o object) byte(slot int) int { return int(o.GetByteSlot(place(slot), 0)) }
+
+// first returns the enumeration that is in the first slot of many tables.
+func (o object) first(or int16) int             { return int(o.GetInt16Slot(place(0), or)) }
 func (o object) integer(slot int, or int32) int { return int(o.GetInt32Slot(place(slot), or)) }
 func (o object) long(slot int) int64            { return o.GetInt64Slot(place(slot), 0) }
 
@@ -131,7 +135,7 @@ func readMessage(file *columnar.Window, offset int64) (m message, err error) {
 	}
 	err = guard(func() error {
 		root := rootOf(data)
-		m = message{kind: root.byte(messageKind), version: root.short(messageVersion, 0), header: root.child(messageHeader), body: offset + size}
+		m = message{kind: root.byte(messageKind), version: root.first(0), header: root.child(messageHeader), body: offset + size}
 		length := root.long(messageBodyLength)
 		switch m.end = m.body + length; {
 		case m.kind < schemaMessage || m.kind > batchMessage:

@@ -89,7 +89,7 @@ type schemaReader struct {
 func (r *schemaReader) read(schema object) (fields []*field, err error) {
 	r.dictionaries = map[int64]*field{}
 	err = guard(func() (err error) {
-		if schema.short(schemaEndianness, 0) != 0 {
+		if schema.first(littleEndian) != littleEndian {
 			return columnar.NotRead("big-endian Arrow", "have an Arrow library on a little-endian machine write it again")
 		}
 		fields, err = r.fields(schema, schemaFields, 0)
@@ -201,31 +201,31 @@ func (f *field) setType(kind int, t object) (err error) {
 			{layout: fixedStrings, width: 2, scalar: columnar.Typed(table.Float32, columnar.Half)},
 			{layout: words, width: 4, scalar: columnar.Typed(table.Float32, columnar.Single)},
 			{layout: words, width: 8, scalar: columnar.Typed(table.Float64, columnar.AsIs)},
-		}[t.short(0, 0)]
+		}[t.first(0)]
 	case typeDecimal:
 		size := t.integer(2, 128)
 		f.layout, f.width, valid = fixedStrings, size/8, valid && (size == 32 || size == 64 || size == 128 || size == 256)
 		f.scalar, err = columnar.Decimal(columnar.DecimalLittle, t.integer(0, 0), t.integer(1, 0))
 	case typeDate:
-		unit := t.short(0, 1)
+		unit := t.first(1)
 		f.setScalar(words, 4+4*unit, columnar.Typed(table.Date, []columnar.Storage{columnar.AsIs, columnar.DateMillis}[unit]))
 	case typeTime:
 		size := t.integer(1, 32)
-		f.setScalar(words, size/8, columnar.Timed(table.LocalTime, timeUnits[t.short(0, 1)]))
+		f.setScalar(words, size/8, columnar.Timed(table.LocalTime, timeUnits[t.first(1)]))
 		valid = valid && (size == 32 || size == 64)
 	case typeTimestamp:
-		f.setScalar(words, 8, columnar.Timed(table.LocalDateTime, timeUnits[t.short(0, 0)]))
+		f.setScalar(words, 8, columnar.Timed(table.LocalDateTime, timeUnits[t.first(0)]))
 		if zone := t.vector(1, 1); len(zone) > 0 {
 			f.scalar.Field.Type = table.Instant
 		}
 	case typeDuration:
-		f.setScalar(words, 8, columnar.Scalar{Storage: columnar.Duration, Unit: timeUnits[t.short(0, 1)]})
+		f.setScalar(words, 8, columnar.Scalar{Storage: columnar.Duration, Unit: timeUnits[t.first(1)]})
 	case typeInterval:
 		*f = []field{
 			{layout: words, width: 4, scalar: columnar.Typed(table.Text, columnar.Months)},
 			{layout: fixedStrings, width: 8, scalar: columnar.Typed(table.Text, columnar.DayMillis)},
 			{layout: fixedStrings, width: 16, scalar: columnar.Typed(table.Text, columnar.MonthDayNanos)},
-		}[t.short(0, 0)]
+		}[t.first(0)]
 	case typeFixedSizeBinary:
 		f.setScalar(fixedStrings, t.integer(0, 0), bytes)
 	case typeBinary:
@@ -270,14 +270,14 @@ func (f *field) setNested(kind int, t object) (valid bool, err error) {
 	case typeRunEndEncoded:
 		f.layout, valid = runs, len(f.children) == 2 && f.children[0].layout == words
 	case typeUnion:
-		const mode, typeIDs, most = 0, 1, 128
+		const typeIDs, most = 1, 128
 		var ids columnar.Vector
 		stated := t.vector(typeIDs, 4)
 		ids.AppendIntegers(stated[:min(len(stated), 4*most)], 4)
 		for i := 0; i < len(f.children) && len(stated) == 0; i++ {
 			ids.Words = append(ids.Words, int64(i))
 		}
-		f.layout, f.typeIDs = []layout{sparseUnion, denseUnion}[t.short(mode, 0)], ids.Words
+		f.layout, f.typeIDs = []layout{sparseUnion, denseUnion}[t.first(0)], ids.Words
 		valid = len(f.typeIDs) == len(f.children)
 	default:
 		err = columnar.NotRead("Arrow's type number "+strconv.Itoa(kind), "write the file without this column")

@@ -97,7 +97,7 @@ func (r *chunkReader) nextPage() (bool, error) {
 }
 
 func (r *chunkReader) setDictionary(p page) error {
-	if p.encoding != spec.Plain && p.encoding != spec.PlainDictionary {
+	if p.encoding != spec.Plain && p.encoding != oldDictionary {
 		return columnar.NotRead("a Parquet dictionary in the encoding "+nameOf(p.encoding), "write the file with the usual encodings")
 	}
 	r.dictionary, r.keptDictionary, r.dictionaryTask = p, r.keptDictionary[:0], 0

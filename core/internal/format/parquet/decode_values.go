@@ -30,8 +30,11 @@ type scratch struct {
 	bytes        []byte
 }
 
+// oldDictionary is PLAIN_DICTIONARY, which old files have for a dictionary and for its pages.
+const oldDictionary spec.Encoding = 2
+
 func usesDictionary(encoding spec.Encoding) bool {
-	return encoding == spec.PlainDictionary || encoding == spec.RLEDictionary
+	return encoding == oldDictionary || encoding == spec.RLEDictionary
 }
 
 // reset starts on data, which has padding.
@@ -66,7 +69,7 @@ func (v *values) reset(encoding spec.Encoding, data []byte) error {
 }
 
 func nameOf(encoding spec.Encoding) string {
-	if encoding > spec.ByteStreamSplit || encoding < spec.PlainDictionary {
+	if encoding > spec.ByteStreamSplit || encoding < oldDictionary {
 		return "number " + string(table.AppendInt(nil, int64(encoding)))
 	}
 	return encoding.String()
