@@ -4,6 +4,7 @@ import type { Config, Options, Recipe } from "../../wasm/client/types.ts";
 import { keep, kept } from "../io/kept.ts";
 import { download } from "../io/staged.ts";
 import { RECIPE_FILE } from "../model/command.ts";
+import { withDecisions } from "../model/decisions.ts";
 import * as intake from "../model/intake.ts";
 import { optionsOf } from "../model/job.ts";
 import { firstFree, stemOf } from "../model/names.ts";
@@ -28,15 +29,15 @@ const jsonOf = (recipe: Recipe) => `${JSON.stringify(recipe, null, 2)}\n`;
 
 const explain = (error: Error) => notify(`The recipe has a fault: ${error.message}`);
 
-/** A finished job's recipe keeps what was decided: of a batch, what its files have in common. */
+/** A finished job's recipe keeps what was decided. */
 async function currentRecipe(): Promise<Recipe> {
   await intakeSettled();
   const last = currentRun();
-  const [first, ...more] = last?.stage === "done" ? reportsOf(last).flatMap(({ resolved }) => resolved) : [];
-  if (first && more.length === 0) return first.recipe;
-  const stated = await configure(optionsOf(job.value));
-  const alike = more.every(({ recipe }) => JSON.stringify(recipe.tsfile) === JSON.stringify(first?.recipe.tsfile));
-  return first && alike ? { ...stated, tsfile: first.recipe.tsfile } : stated;
+  const resolved = last?.stage === "done" ? reportsOf(last).flatMap((report) => report.resolved) : [];
+  return withDecisions(
+    await configure(optionsOf(job.value)),
+    resolved.map(({ recipe }) => recipe),
+  );
 }
 
 function put(name: string, text: string | undefined): boolean {

@@ -348,3 +348,17 @@ test("words and spellings", () => {
   assert.deepEqual(m.whereOf(["a", "b", "c"], ["x", null, ""]), { a: "x", b: "\\N", c: '""' });
   assert.deepEqual(m.pivotColumns(m.pivotOn('a="b', " c")), ['a="b', " c"]);
 });
+
+test("a finished job's recipe keeps the decisions that all its inputs share, and that suit the next file", () => {
+  const resolved = (decimal) => ({
+    input: { delimiter: ";", skipLines: 2, encoding: "windows-1252" },
+    values: { columns: { flow: "type:double" }, decimal },
+    tsfile: { tags: ["site"] },
+  });
+  assert.deepEqual(m.withDecisions({ filter: "$a" }, [resolved("comma"), resolved("point")]), {
+    filter: "$a",
+    input: { delimiter: ";" },
+    values: { columns: { flow: "type:double" } },
+    tsfile: { tags: ["site"] },
+  });
+});

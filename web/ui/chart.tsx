@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Charted, ChartRequest, TableDescription } from "../../wasm/client/generated.ts";
 import type { Options } from "../../wasm/client/types.ts";
+import { state as withState } from "../model/edits.ts";
 import { optionsOf } from "../model/job.ts";
 import * as selection from "../model/selection.ts";
 import { count } from "../model/words.ts";
@@ -8,7 +9,7 @@ import { charter } from "../state/engines.ts";
 import { job } from "../state/job.ts";
 import { state } from "../state/settings.ts";
 import { useStore } from "../state/store.ts";
-import { view } from "../state/view.ts";
+import { shown, view } from "../state/view.ts";
 import { Choice, type Options as Choices, Labelled, once } from "./controls.tsx";
 import {
   DeviceSearch,
@@ -29,8 +30,10 @@ const BUCKETS = 1200;
 /** One column over time, which the engine reduces anew for each zoom. `stored` says that the data is a table of series. */
 export function ChartPanel({ data, series, onSeries, stored }: SeriesProps & { stored: boolean }) {
   const now = useStore(job);
-  const recipe = useStore(view).configured?.recipe;
-  const timeUnit = recipe?.input?.timeUnit;
+  const { configured, preview } = useStore(view);
+  const { id, part = 0 } = useStore(shown);
+  const timeUnit = configured?.recipe.input?.timeUnit;
+  const sheet = (preview?.parts.length ?? 0) > 1 && id === data.id ? preview?.parts[part]?.table : undefined;
   const [search, setSearch] = useState("");
   const [percent, setPercent] = useState(0);
   const described = useDescription(stored ? data : undefined);
@@ -46,7 +49,7 @@ export function ChartPanel({ data, series, onSeries, stored }: SeriesProps & { s
       // A stored device is drawn whatever the conversion selects.
       const input = table && { table: table.name, where: selection.whereOf(keysOf(table), device), timeUnit };
       const options: Options = {
-        ...(input ? { recipe: { input } } : optionsOf(now)),
+        ...(input ? { recipe: { input } } : optionsOf(sheet ? withState(now, { "input.table": sheet }) : now)),
         signal,
         onProgress: ({ done, total }) => setPercent(Math.floor((100 * done) / Math.max(total, 1))),
       };
@@ -60,7 +63,13 @@ export function ChartPanel({ data, series, onSeries, stored }: SeriesProps & { s
       };
       return charter.ask<Charted>("chart", data.inputs, options, { chart });
     },
-    [data.inputs, series, table, described.busy, ...(stored ? [timeUnit] : [now.edits, now.layers.length, search])],
+    [
+      data.inputs,
+      series,
+      table,
+      described.busy,
+      ...(stored ? [timeUnit] : [now.edits, now.layers.map(({ id }) => id).join(), sheet, search]),
+    ],
   );
   const { value: chart, problem, busy } = answer;
   const unit =

@@ -61,8 +61,8 @@ export function PreviewPanel() {
       {preview?.partial && hasOutput && (
         <p class="hint">
           This is from the first rows. Later ones may add a column or a tag, or widen a type.{" "}
-          <button type="button" class="link" disabled={stale} onClick={() => shown.update({ whole: true })}>
-            Read all the data first
+          <button type="button" class="link" disabled={stale} onClick={() => shown.update({ wholeFor: now })}>
+            {stale ? "Reading…" : "Read all the data first"}
           </button>
         </p>
       )}
@@ -89,7 +89,7 @@ let tablesSeen: { id?: number; names: string[] } = { names: [] };
 
 /** Which of a file's sheets, tables or members are converted, and which one is previewed. */
 function Parts({ seen: { data, preview, configured } }: { seen: View }) {
-  const { part = 0, id: shownId = data?.id } = useStore(shown);
+  const { part = 0, id: shownId } = useStore(shown);
   const parts = preview?.parts ?? [];
   const chosen = configured?.recipe.input?.table ?? "";
   const names = [...new Set(parts.flatMap(({ table }) => table || []))];

@@ -17,8 +17,8 @@ export function Recipes() {
   return (
     <div class="recipes">
       <p class="hint">
-        A recipe holds these settings and configurations{finished && ", and all that this conversion decided"}, for the
-        next file of this kind.
+        A recipe holds these settings and configurations{finished && ", and what this conversion decided"}, for the next
+        file of this kind.
       </p>
       <NameForm label="Recipe name" action="Save" onName={library.saveRecipe} />
       <SavedRecipes />

@@ -40,6 +40,14 @@ const LABELS: Record<string, string> = {
   "one-header": "The same columns",
   finer: "Finer digits",
   zip: "Arrays side by side",
+  places: "Names of array places",
+  "places-key": "Key that names the places",
+  geometry: "GeoJSON geometry",
+  "leave-out": "Keys to leave out",
+  "out-backslash-text": "Write backslash text",
+  "all-rows": "Every line is a row",
+  database: "IoTDB database",
+  unchecked: "Skip the damage check",
 };
 
 export const labelOf = (flag: string): string => LABELS[flag] ?? capital(flag.replaceAll("-", " "));
