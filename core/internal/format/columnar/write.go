@@ -10,7 +10,8 @@ import (
 
 // Writer is a format's own part in writing.
 type Writer struct {
-	// A group ends with GroupRows rows, or when its weight, which is about its bytes, reaches GroupWeight.
+	// A group ends with GroupRows rows, or when its weight, which is about its bytes, reaches
+	// GroupWeight. A Site with less than the default memory gets lighter groups.
 	GroupRows, GroupWeight int
 	// NewFile starts a file. The schema's names are unique.
 	NewFile         func(io.Writer, table.Schema) (FileWriter, error)

@@ -39,6 +39,8 @@ type laneTask struct {
 }
 
 func (w Writer) newSink(target format.Target, site format.Site) (format.Sink, error) {
+	const leastWeight = 2 << 20
+	w.GroupWeight = min(w.GroupWeight, max(site.Memory/8*5, leastWeight))
 	return &sink{
 		Writer: w, site: site, schema: writtenSchema(target), splitRows: target.Recipe.Output.SplitRows,
 		store: store{scratch: site.Scratch, room: site.Memory * 3 / 4}, lanes: make([][]extent, laneCount(len(target.Schema))),
@@ -190,5 +192,5 @@ func (s *sink) Close() {
 		_, _ = t.wait(nil) // its outcome no longer matters
 	}
 	s.started = nil
-	s.store.close()
+	s.store.clear()
 }

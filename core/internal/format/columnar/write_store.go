@@ -7,7 +7,7 @@ import (
 )
 
 // store holds the Fragments of the group under way: in memory while there is
-// room, and then in a scratch file. Each group uses the space of the last.
+// room, and then in a scratch file. Each group uses the memory of the last.
 type store struct {
 	scratch *storage.Scratch
 	room    int // for more memory
@@ -53,7 +53,7 @@ func (s *store) put(data []byte) (_ extent, err error) {
 	}
 	e := extent{offset: s.filled, size: len(data)}
 	s.filled += int64(len(data))
-	_, err = s.file.WriteAt(data, e.offset)
+	_, err = s.file.Write(data)
 	return e, err
 }
 
@@ -66,13 +66,11 @@ func (s *store) appendExtent(dst []byte, e extent) ([]byte, error) {
 }
 
 // clear frees all extents.
-func (s *store) clear() { s.used, s.filled = 0, 0 }
-
-func (s *store) close() {
+func (s *store) clear() {
 	if s.file != nil {
 		s.file.Close()
 	}
-	*s = store{}
+	s.used, s.file, s.filled = 0, nil, 0
 }
 
 // spares is the memory of finished tasks.

@@ -30,10 +30,13 @@ func TestBytesDependOnTheRowsAlone(t *testing.T) {
 		if !bytes.Equal(convert(t, want), text) {
 			t.Errorf("%s does not give the rows back", to)
 		}
-		for _, resources := range []core.Resources{{Workers: 1, BlockBytes: 3000}, {Workers: 3, BlockBytes: 200_000, SortBytes: 100_000}} {
+		for _, resources := range []core.Resources{{Workers: 1, BlockBytes: 3000}, {Workers: 3, BlockBytes: 200_000}} {
 			if got, err := run(t, resources, text, "to="+to); err != nil || !bytes.Equal(got[0], want) {
 				t.Errorf("%s has other bytes with %+v: %v", to, resources, err)
 			}
+		}
+		if got, err := run(t, core.Resources{BlockBytes: 50_000, SortBytes: 100_000}, text, "to="+to); err != nil || !bytes.Equal(convert(t, got[0]), text) {
+			t.Errorf("%s does not give the rows back through scratch files: %v", to, err)
 		}
 	}
 }
