@@ -60,6 +60,12 @@ func TestTheTableIsFound(t *testing.T) {
 		{"a shell's rule and count", "", "id | name\n---+-----\n 1 | Ann\n 2 | Bo\n(2 rows)\n\n", "{id:1,name:Ann} {id:2,name:Bo}"},
 		{"a total", "", "name,n\nA,1\nB,2\nTotal,3\n", "{name:A,n:1} {name:B,n:2}"},
 		{"a company called Total", "", "name,n\nBP,1\nEni,2\nTotal,9\n", "{name:BP,n:1} {name:Eni,n:2} {name:Total,n:9}"},
+		{"statistics under numbers", "", "n,v\n1,2\n2,4\n3,5\nMin,2\nMax,5\n", "{n:1,v:2} {n:2,v:4} {n:3,v:5}"},
+		{"a person called Max", "", "name,v\nAnn,2\nBo,4\nMax,6\n", "{name:Ann,v:2} {name:Bo,v:4} {name:Max,v:6}"},
+		{"files that were joined", "", "\"n\",\"v\"\n1,2\n2,3\n\uFEFF\"n\",\"v\"\n3,4\n", "{n:1,v:2} {n:2,v:3} {n:3,v:4}"},
+		{"units in words", "", "site,flow\n,Litres per second\nA,1\nB,2\n", "{site:A,flow:1} {site:B,flow:2}"},
+		{"aligned columns and a count", "", "ID   NAME\n---- ----\n   1 Ann\n   2 Bo\n\n  2 record(s) selected.\n", "{ID:1,NAME:Ann} {ID:2,NAME:Bo}"},
+		{"people", "delimiter=none", "Smith, John\nDoe, Jane\n", "{column_1:Smith, John} {column_1:Doe, Jane}"},
 		{"a short last row", "", "name,n\nAnn,3\nBo,4\nCy\n", "{name:Ann,n:3} {name:Bo,n:4} {name:Cy,n:null}"},
 		{"a header that loses a column", "", "a,b,c\n1,2,3\n2,5,4\na,c\n5,6\n7,8\n", "{a:1,b:2,c:3} {a:2,b:5,c:4} {a:5,b:null,c:6} {a:7,b:null,c:8}"},
 		{"a header that grows, to text", "to=csv", "a,b\n1,2\n3,4\na,c,b\n5,6,7\n", "a,b,c\n1,2,\n3,4,\n5,7,6\n"},
@@ -113,6 +119,7 @@ var oddities = []struct{ name, in, want string }{
 	{"a row that is cut off", "7,y", "!n,name,v\n7,y\n"},
 	{"an escape", `7,"the \"old\" mill",2.5` + "\n", "{n:7,name:the ”old” mill,v:2.5}"},
 	{"two stray quotes", "6,\"big,1.5\n7,y,2.5\n8,5\",2.5\n", "{n:7,name:y,v:2.5} {n:8,name:5”,v:2.5} !n,name,v\n6,\"big,1.5\n"},
+	{"two stray quotes in numbers", "6,x,\"1.5\n7,y,2.5\n8,y,2.5\",9\n", "{n:7,name:y,v:2.5} !n,name,v\n6,x,\"1.5\n8,y,2.5\",9\n"},
 	{"lines that belong in their cell", "7,\"a,b,c\n1,y,2.5\n2,y,2.5\",2.5\n", `{n:7,name:a,b,c\n1,y,2.5\n2,y,2.5,v:2.5}`},
 	{"a broken record of lines", "6,\"one\nsaid \"hi\" to me\nthree\",1.5\n7,y,2.5\n", "{n:7,name:y,v:2.5} !n,name,v\n6,\"one\nsaid \"hi\" to me\nthree\",1.5\n"},
 }
@@ -296,5 +303,39 @@ func TestGapsDoNotDependOnBlocks(t *testing.T) {
 		if kindOf(want.err) == "bug" || got.whole() != want.whole() && !strings.Contains(got.String(), "already gone through") {
 			t.Fatalf("%v %q:\n got %q\nwant %q", flags, text, got.whole(), want.whole())
 		}
+	}
+}
+
+func TestATotalUnderManyRowsMustBeLargeEnough(t *testing.T) {
+	for last, want := range map[string]int64{"Total,3000\n": 3000, "Total,9\n": 3001} {
+		o := runJob(t.Context(), t, jobOf(t, way{}, []string{"to=jsonl"}, "a.txt", "firm,n\n"+numbered("f%d,1", 0, 3000)+last))
+		if o.err != nil || o.report.RowsWritten != want {
+			t.Errorf("%q: got %+v, %v", last, o.report, o.err)
+		}
+	}
+}
+
+func TestALateChangeOfEncodingIsAsked(t *testing.T) {
+	text := "n,name\n" + numbered("%d,M\xFCller and partners", 0, 60000) + numbered("%d,Müller", 0, 2000)
+	if got := brief(runJob(t.Context(), t, jobOf(t, way{}, nil, "a.txt", text))); got != "asks encoding" {
+		t.Errorf("got %.100s", got)
+	}
+}
+
+func TestResolvedSettingsGuessNoLayout(t *testing.T) {
+	const text = "Pump 7\n#t;flow\n#s;l/min\n1;2\n2;3\n3;4;5\n4;5\n\nflow: mean of a minute\n"
+	first := runJob(t.Context(), t, jobOf(t, way{}, []string{"to=jsonl"}, "a.txt", text))
+	if first.err != nil || first.report.RowsWritten != 3 {
+		t.Fatal(first)
+	}
+	job := jobOf(t, way{}, []string{"to=jsonl"}, "a.txt", text)
+	job.Recipe.Input = first.report.Recipe.Input
+	if again := runJob(t.Context(), t, job); again.files["a.jsonl"] != first.files["a.jsonl"] {
+		t.Errorf("got %s, want %s", again, first)
+	}
+	job = jobOf(t, way{}, nil, "a.txt", strings.Replace(first.files["a.rejected.txt"], ";5", "", 1))
+	job.Inputs[0].Resolved = first.report.Files[1].Resolved
+	if got := brief(runJob(t.Context(), t, job)); got != "{t:3,flow:4}" {
+		t.Errorf("the mended row gave %s", got)
 	}
 }

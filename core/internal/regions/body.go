@@ -2,9 +2,7 @@ package regions
 
 import (
 	"bytes"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -26,8 +24,7 @@ type Body struct {
 	Header [][]string `json:",omitzero"`
 	// Titles has the first cell of some rows of the preamble.
 	Titles []string `json:",omitzero"`
-	// NoTotals says that the last row does not add up, whatever it is called.
-	NoTotals bool `json:",omitzero"`
+	Sums   Sums
 	// NoFooter says that the table's end is stated.
 	NoFooter bool `json:",omitzero"`
 }
@@ -67,9 +64,7 @@ func newBody(preamble, header, rows []*Row, ended bool) Body {
 			b.Titles = append(b.Titles, texts(row.Cells[:1])...)
 		}
 	}
-	if last := lastIndex(rows, func(r *Row) bool { return r.totalLabel() >= 0 }); ended && last >= 0 {
-		b.NoTotals = !addsUp(slices.DeleteFunc(rows[:last:last], func(r *Row) bool { return r.totalLabel() >= 0 }), rows[last])
-	}
+	b.Sums = newSums(rows, ended)
 	return b
 }
 
@@ -102,32 +97,6 @@ func lastIndex(rows []*Row, test func(*Row) bool) int {
 	return i
 }
 
-// addsUp reports whether one of a row's numbers is the sum or the mean of its
-// column. One that is not plainly written gets the benefit of the doubt.
-func addsUp(rows []*Row, total *Row) bool {
-	value := func(r *Row, column int) float64 {
-		if column >= len(r.Cells) || r.Shapes[column] != Number {
-			return 0
-		}
-		number, err := strconv.ParseFloat(string(r.Cells[column]), 64)
-		if err != nil {
-			return math.NaN()
-		}
-		return number
-	}
-	for column, shape := range total.Shapes {
-		sum, stated := 0.0, value(total, column)
-		for _, row := range rows {
-			sum += value(row, column)
-		}
-		near := func(want float64) bool { return !(math.Abs(stated-want) > math.Abs(want)/100) }
-		if shape == Number && (near(sum) || near(sum/float64(len(rows)))) {
-			return true
-		}
-	}
-	return false
-}
-
 // IsRow reports whether a row is plainly one of the table's, and so ends a gap.
 func (b *Body) IsRow(row *Row) bool {
 	if row.Broken {
@@ -155,7 +124,10 @@ func sameCells(row *Row, cells []string) bool {
 		var a []byte
 		var b string
 		if i < len(row.Cells) {
-			a = bytes.TrimPrefix(row.Cells[i], []byte("\uFEFF")) // of files that were joined
+			a = row.Cells[i]
+		}
+		if rest, marked := bytes.CutPrefix(a, []byte("\uFEFF")); marked { // as in files that were joined
+			a = bytes.Trim(rest, `"`)
 		}
 		if i < len(cells) {
 			b = cells[i]
@@ -176,19 +148,6 @@ func (b *Body) SharesNames(row *Row) bool {
 	shared := count(row.Cells, func(cell []byte) bool { return len(cell) > 0 && isWord(cell, names) })
 	fewer := min(count(row.Shapes, func(s Shape) bool { return s != Empty }), count(names, func(name string) bool { return name != "" }))
 	return shared > 0 && shared*2 >= fewer && (shared > 1 || b.Typed > 0 && (b.Pure&1 != 0 || b.Typed > 1 || row.Width != b.Width))
-}
-
-// isTotal reports whether a row sums up the others. In a column of text its label
-// could be a value, so something else has to set it apart.
-func (b *Body) isTotal(row *Row, apart bool) bool {
-	label := row.totalLabel()
-	if label < 0 || b.Typed == 0 {
-		return false
-	}
-	if b.Shapes[label].Typed() || apart || label > 0 && b.LeadsTyped() {
-		return true
-	}
-	return !b.NoTotals && row.typedCells() > 0 && row.Filled == row.typedCells()+1 && !slices.Contains(row.Shapes, Moment)
 }
 
 // isNote reports whether a row is a line of words about the table. apart says

@@ -86,6 +86,9 @@ func (p *Profile) describedBy(row, names *Row, continues bool, body []*Row) bool
 	case continues || n == p.Typed && n > 2 && row.IsDistinct():
 		return n*2 >= p.Typed || others == 0
 	}
+	if row.lead() == Empty && others == 0 && n == p.Typed && all(body, func(r *Row) bool { return r.lead() != Empty }) {
+		return true // it lacks what every row starts with
+	}
 	return others == 0 && p.LeadsTyped() && (n > 1 && row.IsDistinct() || row.lead() == Empty && p.Shapes[0] == Moment)
 }
 
@@ -103,7 +106,7 @@ func (p *Profile) namesBeyond(row *Row) bool {
 }
 
 // sharesMarks reports whether a row has the punctuation of all others in a column,
-// as in a list of MAC addresses, UUIDs or mail addresses.
+// as in a list of MAC addresses, UUIDs, mail addresses or "Doe, Jane".
 func sharesMarks(row *Row, others []*Row) bool {
 	marks := func(cell []byte) []byte {
 		return bytes.Map(func(r rune) rune {
@@ -112,6 +115,10 @@ func sharesMarks(row *Row, others []*Row) bool {
 			}
 			return -1
 		}, cell)
+	}
+	listed := func(r *Row) bool { return r.Width == 1 && bytes.Count(r.Cells[0], []byte(", ")) == 1 }
+	if listed(row) && !row.HasUsualName() && all(others, listed) {
+		return true
 	}
 	for column, cell := range row.Cells {
 		own := marks(cell)

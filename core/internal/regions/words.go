@@ -22,11 +22,6 @@ var (
 		weight height age region category menge anzahl betrag kosten produkt monat jahr temperatur produit montant producto importe cantidad`)
 	// absentWords stand where a value is lacking.
 	absentWords = strings.Fields(`unknown absent missing pending tbd tba nd n.a. n.d. error err invalid free nil late`)
-	// TotalWords label a row that sums up those above it.
-	TotalWords = []string{
-		"total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt", "gesamtsumme", "gesamtergebnis", "insgesamt",
-		"totaal", "totale", "totalt", "total général", "suma", "summa", "razem", "celkem", "toplam", "Итого", "Всего", "合计", "总计", "合計", "합계",
-	}
 )
 
 func isWord(cell []byte, words []string) bool {
@@ -99,18 +94,9 @@ func (r *Row) readsAsTitle() bool {
 	})
 }
 
-// totalLabel returns the column in which the row's first filled cell is one of TotalWords, or -1.
-func (r *Row) totalLabel() int {
-	at := slices.IndexFunc(r.Shapes, func(s Shape) bool { return s != Empty })
-	if at < 0 || r.Shapes[at] != Text || !isWord(bytes.TrimRight(r.Cells[at], ": "), TotalWords) {
-		return -1
-	}
-	return at
-}
-
 // countsRows knows "(3 rows affected)" and "3 rows selected.".
 func (r *Row) countsRows() bool {
-	text := bytes.TrimRight(r.Text, ",;| \t\r\n")
+	text := bytes.TrimRight(Trim(r.Text), ",;| \t")
 	inner := withoutBrackets(text)
 	digits := leadingDigits(inner)
 	if digits == 0 || digits+2 > len(inner) || inner[digits] != ' ' || r.Filled > 1 && bytes.ContainsAny(inner, ",;|\t") {

@@ -57,16 +57,19 @@ func (p *probe) shape(row *regions.Row, record *Record, input []byte) *regions.R
 // fits reports whether a line, by itself, has the width and the types of a row.
 func (r *Reader) fits(d *Dialect, from, to int) bool {
 	body, p := r.layout.Body, &r.probe
-	if width := r.widthOf(d, from, to); width != r.width && (body == nil || width != body.Width) {
-		return false
-	}
-	return body == nil || body.Typed == 0 || body.Holds(p.shape(&p.row, &p.Record, p.input))
+	return r.isTableWidth(r.widthOf(d, from, to)) && (body == nil || body.Typed == 0 || body.Holds(p.shape(&p.row, &p.Record, p.input)))
+}
+
+// isTableWidth also takes the width of rows that end in a delimiter.
+func (r *Reader) isTableWidth(width int) bool {
+	return width == r.width || r.layout.Body != nil && width == r.layout.Body.Width
 }
 
 // endOfLine returns where the line that holds pos ends, or -1 if that takes more data.
 func (r *Reader) endOfLine(pos int) int {
 	line := scanner{Dialect: r.Dialect, input: r.input, final: r.final}
-	if line.skipLine(pos); line.Kind != Blank {
+	line.skipLine(pos)
+	if line.Kind != Blank {
 		return -1
 	}
 	return line.End
@@ -118,36 +121,40 @@ func (r *Reader) swallowsRows() bool {
 		return false
 	}
 	second := r.endOfLine(r.Opened)
-	if first := r.firstLineWidth(); second < 0 || first != r.width && (r.layout.Body == nil || first != r.layout.Body.Width) {
+	if second < 0 || !r.isTableWidth(r.firstLineWidth()) {
 		return false
 	}
 	if !regular && r.widthOf(r.withoutQuotes(), second, r.End) == r.width {
 		return true
 	}
-	lines, rows, lastFits := r.countRows(second, r.End)
-	return lastFits && rows*10 >= lines*9 && (lines+1 >= manyLines || lines+1 >= manyTypedLines && r.layout.Body != nil && r.layout.Body.Typed > 0)
+	// The first and the last line have a quote in a value, so only their widths tell.
+	last := r.Start + bytes.LastIndexAny(bytes.TrimRight(r.input[r.Start:r.End], "\r\n"), "\r\n") + 1
+	if !r.isTableWidth(r.widthOf(r.withoutQuotes(), last, r.End)) {
+		return false
+	}
+	lines, rows := r.countRows(second, last)
+	return rows*10 >= lines*9 && (lines+2 >= manyLines || lines+2 >= manyTypedLines && r.layout.Body != nil && r.layout.Body.Typed > 0)
 }
 
 // countRows counts the lines that start in a range, and those that fit the table.
-func (r *Reader) countRows(from, to int) (lines, rows int, lastFits bool) {
+func (r *Reader) countRows(from, to int) (lines, rows int) {
 	for from < to {
 		end := r.endOfLine(from)
 		if end < 0 {
 			break
 		}
-		lastFits = r.fits(r.withoutQuotes(), from, end)
-		if lastFits {
+		if r.fits(r.withoutQuotes(), from, end) {
 			rows++
 		}
 		from, lines = end, lines+1
 	}
-	return lines, rows, lastFits
+	return lines, rows
 }
 
 // rowsFollow tells a stray quote from the start of a value past the limit on a record.
 func (r *Reader) rowsFollow() bool {
 	const enough = 256 << 10
-	lines, rows, _ := r.countRows(r.End, min(r.End+enough, r.Start+r.maxRecord/2))
+	lines, rows := r.countRows(r.End, min(r.End+enough, r.Start+r.maxRecord/2))
 	return r.width > 1 && rows*2 > lines
 }
 
