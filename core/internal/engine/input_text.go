@@ -72,7 +72,7 @@ func (j *job) openText(in *input, raw []byte, final bool) error {
 	if err != nil {
 		return err
 	}
-	in.mark, in.stated = bytes.Clone(raw[:markSize]), in.settings
+	in.mark = bytes.Clone(raw[:markSize])
 	if err := in.findStatedEnd(); err != nil {
 		return err
 	}

@@ -333,7 +333,7 @@ func TestResolvedSettingsGuessNoLayout(t *testing.T) {
 	if again := runJob(t.Context(), t, job); again.files["a.jsonl"] != first.files["a.jsonl"] {
 		t.Errorf("got %s, want %s", again, first)
 	}
-	job = jobOf(t, way{}, nil, "a.txt", strings.Replace(first.files["a.rejected.txt"], ";5", "", 1))
+	job = jobOf(t, way{}, []string{"to=jsonl"}, "a.txt", strings.Replace(first.files["a.rejected.txt"], ";5", "", 1))
 	job.Inputs[0].Resolved = first.report.Files[1].Resolved
 	if got := brief(runJob(t.Context(), t, job)); got != "{t:3,flow:4}" {
 		t.Errorf("the mended row gave %s", got)

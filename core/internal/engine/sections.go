@@ -18,8 +18,6 @@ const mostSections = 1000
 type section struct {
 	end  int64  // the offset at which it ends, or zero at the end of the text
 	mark []byte // the text's byte-order mark
-	// stated is the settings before any was detected.
-	stated recipe.Input
 }
 
 // newHeader ends a pass at the first line of a header that names other columns, or of its preamble.
@@ -107,7 +105,7 @@ func (j *job) startSection(h *newHeader) (*input, error) {
 	next.closers, next.guesses, next.plan = nil, nil, nil
 	settings := &next.settings
 	settings.SkipLines, settings.Header, settings.Names = &h.above, new(true), nil
-	settings.Width, settings.HeaderRows, settings.RowNames = in.stated.Width, in.stated.HeaderRows, in.stated.RowNames
+	settings.Width, settings.HeaderRows, settings.RowNames = 0, 0, nil
 	raw, final, err := next.readText(nil, h.offset, headBytes)
 	if err == nil {
 		err = j.openFrom(&next, h.position, raw, final)
@@ -123,7 +121,7 @@ func (j *job) startSection(h *newHeader) (*input, error) {
 	next.guesses = append(next.guesses, table.Guess{Setting: "all-rows", Text: text})
 	next.table.Preamble = append(next.table.Preamble, in.table.Preamble[:min(len(in.table.Preamble), 200)]...)
 	settings.SkipLines = &header
-	in.end, in.settings.LastLine, in.settings.FooterLines = h.offset, int(h.lines), nil
+	in.end = h.offset
 	j.inputs = slices.Insert(j.inputs, at, &next)
 	return &next, nil
 }

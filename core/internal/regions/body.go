@@ -102,7 +102,7 @@ func (b *Body) IsRow(row *Row) bool {
 	if row.Broken {
 		return true // it is rejected, never left out
 	}
-	if row.Filled == 0 || row.Width != b.Width && !(b.Ragged && row.Width < b.Width && b.Typed > 0) || b.Repeats(row) || b.isTotal(row, row.AfterBlank) {
+	if row.Filled == 0 || row.Width != b.Width && (!b.Ragged || row.Width > b.Width || b.Typed == 0) || b.Repeats(row) || b.isTotal(row, row.AfterBlank) {
 		return false
 	}
 	if row.AfterBlank && !b.Prose && row.isProse() {

@@ -67,7 +67,7 @@ const mostSummaryRows = 12
 // titlesAbove returns where the preamble starts that ends the rows.
 func (b *Body) titlesAbove(rows []*Row) int {
 	start := 1 + lastIndex(rows, func(r *Row) bool {
-		return r.Filled > 0 && !b.isNote(r, true) && !(r.Hashed() && !b.Holds(r)) && !b.isTitle(r)
+		return r.Filled > 0 && !b.isNote(r, true) && (!r.Hashed() || b.Holds(r)) && !b.isTitle(r)
 	})
 	for start < len(rows) && rows[start].Filled == 0 {
 		start++
@@ -101,7 +101,7 @@ func (b *Body) startsTable(rows []*Row, ended bool) bool {
 	}
 	rows = rows[:min(len(rows), HeaderReach)]
 	shared := b.SharesNames(names)
-	data := 1 + slices.IndexFunc(rows[1:], func(r *Row) bool { return !r.IsRule() && !(r.hasUnits() && isWords(r)) })
+	data := 1 + slices.IndexFunc(rows[1:], func(r *Row) bool { return !r.IsRule() && (!r.hasUnits() || !isWords(r)) })
 	if data == 0 {
 		return shared && ended && len(rows) < mostHeaderRows
 	}

@@ -19,7 +19,7 @@ var (
 	nameWords = strings.Fields(`id no nr name time timestamp date datetime datum zeit uhrzeit fecha hora heure value wert valor valeur price preis prix precio
 		amount qty quantity score city country email address description type status code title key artikel nom nombre surname first last
 		item product article cost sales revenue number year month week site station device sensor temp temperature humidity pressure speed level
-		weight height age region category menge anzahl betrag kosten produkt monat jahr temperatur produit montant producto importe cantidad`)
+		weight height age region category menge anzahl betrag kosten produkt monat jahr temperatur produit montant importe cantidad`)
 	// absentWords stand where a value is lacking.
 	absentWords = strings.Fields(`unknown absent missing pending tbd tba nd n.a. n.d. error err invalid free nil late`)
 )

@@ -17,7 +17,7 @@ type backslashWriter struct {
 
 func newBackslashWriter(style Style) (table.Writer, error) {
 	// After a backslash, a letter, a digit or a full stop means something else.
-	if d := style.Delimiter; len(d) != 1 || d[0] > ' ' && !strings.Contains(",;|:#~^!@$%&*+-/=", d) || d == "\r" || d == "\n" {
+	if d := style.Delimiter; len(d) != 1 || d[0] > ' ' && !strings.ContainsAny(d, ",;|:#~^!@$%&*+-/=") || d == "\r" || d == "\n" {
 		problem := table.Errorf(table.BadSetting, "backslash text cannot have %q for its delimiter", d)
 		problem.Setting, problem.Remedy = "out-delimiter", "use a tab, a comma or a pipe"
 		return nil, problem

@@ -73,6 +73,9 @@ func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
 	} else if settings.SkipLines != nil {
 		rejects.SkipLines = new(0)
 	}
+	if len(written) > 0 && !s.verbatim && written[0] != top.Header[0] && settings.Names == nil {
+		rejects.Names = t.Columns.Names() // without the remarks above it, the header would keep its hash
+	}
 	t.RejectsSettings = &rejects
 	return t, nil
 }
