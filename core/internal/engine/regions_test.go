@@ -66,6 +66,7 @@ func TestTheTableIsFound(t *testing.T) {
 		{"units in words", "", "site,flow\n,Litres per second\nA,1\nB,2\n", "{site:A,flow:1} {site:B,flow:2}"},
 		{"aligned columns and a count", "", "ID   NAME\n---- ----\n   1 Ann\n   2 Bo\n\n  2 record(s) selected.\n", "{ID:1,NAME:Ann} {ID:2,NAME:Bo}"},
 		{"people", "delimiter=none", "Smith, John\nDoe, Jane\n", "{column_1:Smith, John} {column_1:Doe, Jane}"},
+		{"an odd row above a restart", "", "n,v\n1,2\n2,3\n3,4\nA7,x\nn,v\n5,6\n", "{n:1,v:2} {n:2,v:3} {n:3,v:4} {n:A7,v:x} {n:5,v:6}"},
 		{"a short last row", "", "name,n\nAnn,3\nBo,4\nCy\n", "{name:Ann,n:3} {name:Bo,n:4} {name:Cy,n:null}"},
 		{"a header that loses a column", "", "a,b,c\n1,2,3\n2,5,4\na,c\n5,6\n7,8\n", "{a:1,b:2,c:3} {a:2,b:5,c:4} {a:5,b:null,c:6} {a:7,b:null,c:8}"},
 		{"a header that grows, to text", "to=csv", "a,b\n1,2\n3,4\na,c,b\n5,6,7\n", "a,b,c\n1,2,\n3,4,\n5,7,6\n"},

@@ -168,7 +168,7 @@ func (b *Body) isNote(row *Row, apart bool) bool {
 	case b.LeadsTyped() && !worded:
 		return apart && row.lead() == Empty && row.typedCells() == 0 && row.Filled == 1
 	case b.LeadsTyped() && apart:
-		return row.Width != b.Width || labelled || thin || row.typedCells() <= 1 && (row.Wordy(1) || b.Typed > 1)
+		return row.Width != b.Width || labelled || thin || row.typedCells() <= 1 && (row.Wordy(2) || b.Typed > 1 && !bytes.ContainsAny(row.Cells[0], "0123456789"))
 	case b.LeadsTyped():
 		return !b.Holds(row) && (thin && (row.Wordy(1) || row.Width == 1) || labelled || isWords(row) && row.Wordy(3) && row.Width != b.Width)
 	case b.Holds(row):
@@ -186,7 +186,7 @@ func (b *Body) ReadsAsNote(row *Row) bool {
 
 // isTitle reports whether a row starts as one of the preamble does.
 func (b *Body) isTitle(row *Row) bool {
-	return slices.Contains(b.Titles, string(row.Cells[0])) && (row.Width != b.Width || !b.Holds(row) && b.Typed > 0)
+	return !row.Broken && slices.Contains(b.Titles, string(row.Cells[0])) && (row.Width != b.Width || !b.Holds(row) && b.Typed > 0)
 }
 
 // StartsWord reports whether a byte is likelier to start a line of words than a number or a time.

@@ -28,9 +28,6 @@ type Gap struct {
 // Lookahead is how many rows Judge needs past the last that is not plainly a row.
 const Lookahead = 3
 
-// HeaderReach is how many rows it needs past one that Repeats.
-const HeaderReach = mostHeaderRows + Lookahead
-
 // Judge returns the first Gap in rows, which start with one that is not plainly
 // a row of the table. ended says that the file ends with them.
 func (b *Body) Judge(rows []*Row, ended bool) Gap {
@@ -42,16 +39,16 @@ func (b *Body) Judge(rows []*Row, ended bool) Gap {
 	for i, row := range rows[:odd] {
 		switch {
 		case b.Repeats(row):
-			return Gap{Repeat, b.titlesAbove(rows[:i]), i + 1 + b.restOfHeader(rows[i+1:odd])}
+			return Gap{Repeat, b.notesStart(rows[:i]), i + 1 + b.restOfHeader(rows[i+1:odd])}
 		case !b.startsTable(rows[i:], ended):
 		case ended && !b.NoFooter && row.AfterBlank && !b.SharesNames(row) && len(rows)-i <= mostSummaryRows && (len(rows)-i)*3 < b.Rows:
-			return Gap{Footer, b.titlesAbove(rows[:i]), len(rows)}
+			return Gap{Footer, b.notesStart(rows[:i]), len(rows)}
 		default:
-			return Gap{NewHeader, b.titlesAbove(rows[:i]), i}
+			return Gap{NewHeader, b.notesStart(rows[:i]), i}
 		}
 	}
 	if closing {
-		if start := b.footerStart(rows); start < len(rows) {
+		if start := b.notesStart(rows); start < len(rows) {
 			return Gap{Footer, start, len(rows)}
 		}
 	}
@@ -64,12 +61,14 @@ func (b *Body) Judge(rows []*Row, ended bool) Gap {
 // mostSummaryRows bounds a small table that counts as part of a footer or a preamble.
 const mostSummaryRows = 12
 
-// titlesAbove returns where the preamble starts that ends the rows.
-func (b *Body) titlesAbove(rows []*Row) int {
-	start := 1 + lastIndex(rows, func(r *Row) bool {
-		return r.Filled > 0 && !b.isNote(r, true) && (!r.Hashed() || b.Holds(r)) && !b.isTitle(r)
-	})
-	for start < len(rows) && rows[start].Filled == 0 {
+// notesStart returns the first row from which all are notes. That one has to
+// be a note by itself, and then sets the others apart.
+func (b *Body) notesStart(rows []*Row) int {
+	is := func(r *Row, apart bool) bool {
+		return b.isNote(r, apart) || b.isTitle(r) || r.Hashed() && !b.Holds(r) && (apart || b.LeadsTyped()) && b.Width > 1 && !r.isNumbered()
+	}
+	start := 1 + lastIndex(rows, func(r *Row) bool { return r.Filled > 0 && !is(r, true) })
+	for start < len(rows) && (rows[start].Filled == 0 || !is(rows[start], rows[start].AfterBlank)) {
 		start++
 	}
 	return start
@@ -84,22 +83,13 @@ func (b *Body) restOfHeader(rows []*Row) int {
 	return n
 }
 
-// footerStart returns the first row from which all are notes.
-func (b *Body) footerStart(rows []*Row) int {
-	start := 1 + lastIndex(rows, func(r *Row) bool { return r.Filled > 0 && !b.isNote(r, true) })
-	for start < len(rows) && (rows[start].Filled == 0 || !b.isNote(rows[start], rows[start].AfterBlank)) {
-		start++
-	}
-	return start
-}
-
 // startsTable reports whether the first row names the columns of those after it.
 func (b *Body) startsTable(rows []*Row, ended bool) bool {
 	names := rows[0]
 	if names.Filled < 2 || names.Filled*2 <= names.Used || names.typedCells() > 0 || names.IsRule() || names.isAbsent() || names.IsRemark() && !b.SharesNames(names) {
 		return false
 	}
-	rows = rows[:min(len(rows), HeaderReach)]
+	rows = rows[:min(len(rows), mostHeaderRows+Lookahead)]
 	shared := b.SharesNames(names)
 	data := 1 + slices.IndexFunc(rows[1:], func(r *Row) bool { return !r.IsRule() && (!r.hasUnits() || !isWords(r)) })
 	if data == 0 {

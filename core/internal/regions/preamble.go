@@ -227,7 +227,7 @@ func (s *search) headerOfText() int {
 			return 0
 		case row.Filled == 0 && (header.AfterBlank && top > 1 || row.Width == 1 || s.used > 2):
 		case row.Filled > 0 && header.AfterBlank && (row.Used < s.used || row.Width != s.width):
-		case row.Used == 1 && row.Width < s.width && (row.Wordy(1) || top > 1 || header.Filled > 3):
+		case row.Used == 1 && row.Width < s.width && (row.Wordy(1) || plausible && (top > 1 || header.Filled > 3)):
 		case row.Used == 1 && header.Filled > 2 && plausible && (row.Wordy(2) || header.HasUsualName() || top == 1 && (row.Wordy(1) || header.Filled > 3)):
 		default:
 			return 0

@@ -223,7 +223,7 @@ func (r *Reader) lookAhead() (odd int, ended bool) {
 				odd++
 			}
 			if r.layout.Body.Repeats(row) {
-				enough = min(enough, len(r.ends)+regions.HeaderReach)
+				enough = min(enough, len(r.ends)+len(r.layout.Body.Header)-1)
 			}
 			if odd == 0 || len(r.ends) == min(odd+regions.Lookahead, enough) {
 				return odd, r.final && r.End == len(r.input)
