@@ -44,7 +44,7 @@ const layersCacheBytes = 32 << 20
 // last in the list that has one. A table has the columns of all its files, but for
 // those that were dropped, and is named database.table if its name is not unique.
 //
-// The Reader holds some kilobytes for each file, and the pages that overlap in time.
+// The Reader holds some tens of kilobytes for each file, and the pages that overlap in time.
 func OpenLayers(layers []Layer) (*Reader, error) {
 	all, parts := &Reader{layered: true}, []tablePart(nil)
 	for rank, given := range layers {

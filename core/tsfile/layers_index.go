@@ -86,7 +86,8 @@ func (w *layersWalk) advance(l *layerWalk) (err error) {
 			})
 		})
 		hasRows := len(l.device.Series) > 0 && aligned == l.device.IsAligned()
-		if hasRows && !(w.table.IsTree() && aligned && len(l.device.Series) == 1) {
+		onlyTimes := aligned && len(l.device.Series) == 1
+		if hasRows && (!onlyTimes || !w.table.IsTree()) {
 			w.waiting.add(l)
 			return nil
 		}

@@ -104,7 +104,10 @@ func TestFloatsAreNeverScaled(t *testing.T) {
 			r := openBytes(t, fileOf(t, func(w *Writer) error {
 				return w.WriteGroup(schema, Group{Device: TreeDevice("root.a.b"), Times: risingTimes(0, 500), Columns: []Column{decimals}, Whole: whole})
 			}))
-			for device := range r.Devices(r.Tables()[0], nil) {
+			for device, err := range r.Devices(r.Tables()[0], nil) {
+				if err != nil {
+					t.Fatal(err)
+				}
 				for chunk, err := range r.Chunks(device.Series[1]) {
 					if err != nil || isScaled(chunk.Encoding) || chunk.Compression != Zstd {
 						t.Errorf("for %v: got %+v, %v", asked, chunk, err)

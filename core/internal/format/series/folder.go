@@ -176,11 +176,9 @@ func (f *folder) sumUp(layers []tsfile.Layer) {
 		deletions += len(layer.Deletions)
 	}
 	switch {
-	case len(layers) > 1 || f.kept[0].placed && len(f.files) > 3:
-		f.note("Read as IoTDB answers, from %s and %s. A data folder does not hold attributes, views, TTL or rows that are not yet flushed, "+
-			"and shows a change to a column only once rows have been flushed since.", counted(len(layers), "TsFile"), counted(deletions, "deletion"))
 	case f.kept[0].named:
-		f.note("This is one of a server's files, read with %s. Others may overwrite its rows: give the data folder to get what IoTDB answers.", counted(deletions, "deletion"))
+		f.note("Read as IoTDB would answer from %s and %s. Only its whole data folder has every overwrite, and even that does not hold attributes, "+
+			"views, TTL, or rows and changes to columns that are not yet flushed.", counted(len(layers), "TsFile"), counted(deletions, "deletion"))
 	case deletions > 0:
 		f.note("The file is read with the %s beside it.", counted(deletions, "deletion"))
 	}

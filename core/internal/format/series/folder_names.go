@@ -77,7 +77,7 @@ func companions(path string) []string {
 	if !strings.HasSuffix(strings.ToLower(path), ".tsfile") {
 		return nil
 	}
-	return []string{path + modsExtension, path + mods2Extension}
+	return []string{path + modsExtension, path + mods2Extension, path + resourceExtension}
 }
 
 // ownerOf returns the path of the TsFile beside which a file lies, or else its own.

@@ -77,7 +77,8 @@ func deviceFilter(info tsfile.TableInfo, where map[string]string) (func(tsfile.D
 	return func(id tsfile.DeviceID) bool {
 		for i, tag := range tags {
 			key, value := keyOf(id, tag, info.IsTree()), values[i]
-			if key.Text != value && !(value == nullTag && key.Null) && !(value == emptyTag && key == tsfile.Segment{}) {
+			matches := key.Text == value || value == nullTag && key.Null || value == emptyTag && key == tsfile.Segment{}
+			if !matches {
 				return false
 			}
 		}
@@ -96,7 +97,10 @@ func (a *Archive) whyEmpty(s selection, in recipe.Input) ([]table.Guess, error) 
 	if err != nil {
 		return nil, readProblem(err)
 	}
-	for range scanner.Frames() { // or an error, which is for the conversion to report
+	for _, err := range scanner.Frames() {
+		if err != nil {
+			return nil, readProblem(err)
+		}
 		return nil, nil
 	}
 	span, err := a.spanOf(s.info, query.Device)
