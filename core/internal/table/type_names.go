@@ -1,6 +1,9 @@
 package table
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 var typeNames = [...]string{
 	Text: "text", Bool: "boolean", Int32: "int32", Int64: "int64", Float32: "float", Float64: "double",
@@ -10,6 +13,19 @@ var typeNames = [...]string{
 
 // String returns the name by which a user declares the type.
 func (t Type) String() string { return typeNames[t] }
+
+// TypeName names the Field's type for a message, with its Form.
+func (f Field) TypeName() string {
+	switch f.Form {
+	case Decimal:
+		return fmt.Sprintf("decimal(%d,%d)", f.Precision, f.Scale)
+	case Unsigned:
+		return "uint64"
+	case JSON:
+		return "JSON"
+	}
+	return f.Type.String()
+}
 
 var unitNames = [...]string{Millis: "ms", Micros: "us", Nanos: "ns", Seconds: "s", Unitless: "raw"}
 

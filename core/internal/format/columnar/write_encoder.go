@@ -2,7 +2,6 @@ package columnar
 
 import (
 	"encoding/json/jsontext"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -135,13 +134,9 @@ func (c *columnEncoder) store(b *table.Batch, at int) {
 		} else if !c.storeCell(cells.Bytes(row), len(cells.Literal) > 0 && cells.Literal[row]) {
 			stored.AppendNull()
 			b.Reject(row, func() *table.Problem {
-				message := "the value is not an unsigned 64-bit integer"
-				if c.field.Form == table.Decimal {
-					message = fmt.Sprintf("the value does not fit decimal(%d,%d)", c.field.Precision, c.field.Scale)
-				}
 				return &table.Problem{
 					Kind: table.BadData, Field: c.field.Name, Value: table.Excerpt(cells.Bytes(row)),
-					Message: message, Remedy: "give the column the type text with --type",
+					Message: "the value does not fit " + c.field.TypeName(), Remedy: "give the column the type text with --type",
 				}
 			})
 		}
