@@ -129,9 +129,6 @@ func (p *planner) weighFiles() error {
 		p.weighFile(in)
 	}
 	asked := p.asked()
-	if p.Shared != nil {
-		asked = appendNew(asked, p.Shared.Asked)
-	}
 	return p.revise(func(in *input, plan *block.Plan) error {
 		f := p.factsOf(in)
 		f.values = in.values
@@ -175,8 +172,11 @@ func (p *planner) weighFile(in *input) {
 	}
 }
 
-// asked lists the settings of spelling that some input needs.
+// asked lists the settings of spelling that some input of the batch needs.
 func (p *planner) asked() (settings []string) {
+	if p.Shared != nil {
+		settings = slices.Clone(p.Shared.Asked)
+	}
 	for _, in := range p.inputs {
 		settings = appendNew(settings, p.factsOf(in).asks)
 	}

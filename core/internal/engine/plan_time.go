@@ -127,19 +127,23 @@ func (p *planner) timeParts() map[string]string {
 	return parts
 }
 
-// spellTimes decides how each input writes the time. In a merge, a stated epoch
-// is an answer for the inputs that need one, if any does.
+// spellTimes decides how each input writes the time. If some input of a batch
+// needs the stated epoch, it leaves alone those whose numbers show their own.
 func (p *planner) spellTimes() ([]parse.TimeSpec, error) {
 	stated := &p.tsfile
 	settings := parse.TimeSettings{Pattern: stated.TimePattern, Precision: stated.Precision, Finer: stated.Finer}
 	for _, part := range p.time.Parts {
 		settings.Parts = append(settings.Parts, part.Name)
 	}
-	asks, finest := make([]bool, len(p.inputs)), table.Millis
+	shows, finest := make([]bool, len(p.inputs)), table.Millis
 	for at, in := range p.inputs {
 		spec, _, err := p.spellTime(in, settings)
 		problem, failed := errors.AsType[*Problem](err)
-		asks[at], finest = failed && problem.Setting == "epoch", max(finest, spec.Precision)
+		if failed && problem.Setting == "epoch" {
+			p.factsOf(in).asks = append(p.factsOf(in).asks, "epoch")
+		}
+		evidence, _ := p.evidenceOf(in, p.time.Column, true)
+		shows[at], finest = !failed && (spec.Epoch != "raw" || evidence.Mostly() == parse.Epochs), max(finest, spec.Precision)
 		if unit := in.plan.Outputs[p.time.Column].Field.Unit; stated.Finer == "keep" && unit <= table.Nanos {
 			finest = max(finest, unit)
 		}
@@ -148,10 +152,10 @@ func (p *planner) spellTimes() ([]parse.TimeSpec, error) {
 		settings.Precision = finest.String()
 		p.guesses = append(p.guesses, table.Guess{Setting: "precision", Text: "The times are finer than milliseconds, so the precision is " + settings.Precision + "."})
 	}
-	specs := make([]parse.TimeSpec, len(p.inputs))
+	specs, isAnswer := make([]parse.TimeSpec, len(p.inputs)), slices.Contains(p.asked(), "epoch")
 	for at, in := range p.inputs {
 		settings.Epoch = stated.Epoch
-		if !asks[at] && slices.Contains(asks, true) {
+		if isAnswer && shows[at] {
 			settings.Epoch = ""
 		}
 		spec, guesses, err := p.spellTime(in, settings)
@@ -181,7 +185,7 @@ func (p *planner) spellTime(in *input, settings parse.TimeSettings) (parse.TimeS
 	conventions := p.conventionsOfTime(in, name, others...)
 	hints := &conventions.Hints
 	if allRows, _ := p.evidenceOf(in, p.time.Column, false); evidence.TwoWayDate != "" {
-		hints.DateOrder = cmp.Or(parse.FileHints([]parse.Evidence{allRows}, false).DateOrder, hints.DateOrder)
+		hints.DateOrder = cmp.Or(hints.DateOrder, parse.FileHints([]parse.Evidence{allRows}, false).DateOrder)
 		if hints.DateOrder == "" && len(p.inputs) == 1 {
 			hints.DateOrder = roles.OrderBySteps(&p.sample, p.time)
 		}

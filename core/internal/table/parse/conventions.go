@@ -43,6 +43,8 @@ type Hints struct {
 	// Commas says that some column has decimal commas, or that semicolons
 	// separate the fields, so that 1.234 is in doubt.
 	Commas bool
+	// Semicolons separate the fields, so that points in another column do not explain 1,234.
+	Semicolons bool
 	// Dated says that the name speaks of a date, and Unix that it speaks of 1970.
 	Dated, Unix bool
 	// Unit is the epoch that the name states, as "Time (s)" does.

@@ -75,6 +75,9 @@ func (d *decider) decimal() string {
 func (d *decider) likelyDecimal() string {
 	n, hint := &d.e.Counts, d.c.Hints.Decimal
 	points, commas := n[onlyPoint], n[onlyComma]
+	if hint == point && d.c.Hints.Semicolons {
+		hint = ""
+	}
 	switch {
 	case undecided(points, commas) && n[twoWayCommas] > 0 && (hint == "" || points > 0):
 		d.askDecimal(d.e.TwoWayComma)
@@ -129,16 +132,19 @@ func (d *decider) dateOrder() string {
 
 func (d *decider) likelyDateOrder() string {
 	days, months := d.e.Counts[onlyDayFirst], d.e.Counts[onlyMonthFirst]
+	hint := d.c.Hints.DateOrder
+	if hint == "" && !d.e.saw(sawUndottedDate) {
+		hint = dayFirst // as in every country that writes dates with points
+	}
+	contradicts := hint == dayFirst && months > days || hint == monthFirst && days > months
 	switch example := d.e.TwoWayDate; {
 	case d.e.saw(sawMaybeYearFirst) && !d.e.saw(sawSurelyYearLast):
 		d.ask("date-order", example, "dates with a year of two digits may start with the day, the month or the year",
 			table.Choice{Value: dayFirst, Label: "day, month, year"}, table.Choice{Value: monthFirst, Label: "month, day, year"})
 		d.question.Remedy += ", or give a pattern such as yy-MM-dd"
-	case example != "" && days+months == 0 && d.c.Hints.DateOrder != "":
-		return d.c.Hints.DateOrder
-	case example != "" && days+months == 0 && !d.e.saw(sawUndottedDate):
-		return dayFirst // as in every country that writes dates with points
-	case example != "" && undecided(days, months):
+	case example != "" && days+months == 0 && hint != "":
+		return hint
+	case example != "" && (undecided(days, months) || contradicts && d.e.hasLoneOrder()):
 		var m moment
 		m.scan([]byte(example))
 		d.ask("date-order", example, fmt.Sprintf("%q may have the day or the month first", example),
@@ -150,6 +156,12 @@ func (d *decider) likelyDateOrder() string {
 		return dayFirst
 	}
 	return ""
+}
+
+// hasLoneOrder reports whether the dates that show an order are so few that they could be slips.
+func (e *Evidence) hasLoneOrder() bool {
+	count := e.Counts[onlyDayFirst] + e.Counts[onlyMonthFirst]
+	return count <= 2 && lone(count, e.Counts[dates])
 }
 
 func dateInWords(days int64) string {

@@ -83,12 +83,16 @@ func (s *Spelled) Asks(setting string) bool {
 
 // FileHints returns what the columns of one file suggest to each other.
 func FileHints(columns []Evidence, semicolons bool) (h Hints) {
-	var marks, orders []string
+	var marks, orders, loneOrders []string
 	for i := range columns {
 		d := decider{e: &columns[i]}
 		e, n := d.e, &d.e.Counts
 		if n[dates]*2 >= n[values] && !undecided(n[onlyDayFirst], n[onlyMonthFirst]) {
-			orders = append(orders, d.likelyDateOrder())
+			if order := d.likelyDateOrder(); e.hasLoneOrder() {
+				loneOrders = append(loneOrders, order)
+			} else {
+				orders = append(orders, order)
+			}
 		}
 		if n[numbers] == 0 || e.saw(sawProse) || e.isList() {
 			continue
@@ -100,7 +104,10 @@ func FileHints(columns []Evidence, semicolons bool) (h Hints) {
 			marks = append(marks, mark)
 		}
 	}
-	h.Decimal, h.DateOrder = agreed(marks), agreed(orders)
+	if orders == nil {
+		orders = loneOrders
+	}
+	h.Decimal, h.DateOrder, h.Semicolons = agreed(marks), agreed(orders), semicolons
 	h.Commas = slices.Contains(marks, comma) || semicolons && len(marks) == 0
 	slices.Sort(h.Markers)
 	h.Markers = slices.Compact(h.Markers)

@@ -136,3 +136,32 @@ func TestZones(t *testing.T) {
 		check(t, wholeTimes(t, parse.TimeSettings{}, parse.Conventions{Zone: mustZone(name)}, textColumn("1970-01-01 08:00"), nil), "0")
 	}
 }
+
+// Whatever the cells and the settings, a time in several columns is read or rejected.
+func FuzzTime(f *testing.F) {
+	for i, cells := range []string{"2024|7|1", "2024-07-01|10:00 - 10:15|PM", "45474.25||", "2024070110|1.5|", "2024/7/1 下午 2:30|5|0.5", "2024-07-01T10:00/PT1H||"} {
+		f.Add(cells, uint8(i), uint8(i+1), uint8(i))
+	}
+	epochs := []string{"", "s", "ns", "min", "d", "s1904", "calendar", "spreadsheet"}
+	f.Fuzz(func(t *testing.T, text string, first, second, epoch uint8) {
+		cells, s := strings.Split(text+"||", "|"), parse.TimeSettings{Epoch: epochs[epoch%8], Finer: []string{"", "round"}[epoch/8%2]}
+		var parts []*table.Column
+		for i, part := range []uint8{min(first, second), max(first, second)} {
+			if cells[i+1] != "" {
+				s.Parts, parts = append(s.Parts, parse.Parts[int(part)%len(parse.Parts)]), append(parts, textColumn(cells[i+1]))
+			}
+		}
+		spec, _, err := parse.ChooseTime("c", observe(device, cells[0]), s, device)
+		if err != nil {
+			return
+		}
+		p, err := parse.NewTime(spec, device)
+		if err != nil {
+			t.Fatal(err)
+		}
+		b := &table.Batch{Rows: 1, Explain: true}
+		if times, _ := p.Parse(textColumn(cells[0]), nil, b, parts...); len(times) != 1 || b.IsDropped(0) != (len(b.Faults) == 1) {
+			t.Fatalf("%q gives %v and %v", text, times, b.Faults)
+		}
+	})
+}
