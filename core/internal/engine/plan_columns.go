@@ -183,6 +183,9 @@ func (p *planner) setOutputs(fronts []*block.Front) error {
 				dropsRows := plan.Recipe.Filter != "" || len(plan.Declared) > 0
 				output.Observed = (c.open[at] || mayBeTime) && (dropsRows || !p.isReadText(in, output.Origin))
 			}
+			if p.writing.Schema && output.Field.Form == table.Decimal {
+				output.Field = c.field
+			}
 			output.Field.Name = c.label
 			plan.Outputs[i] = output
 		}
@@ -227,6 +230,9 @@ func (p *planner) openColumn(c *column, fronts []*block.Front) error {
 	if !p.writing.Schema && !c.expands || len(closed) == 0 || !c.mixed && !c.isOpen() {
 		return nil
 	}
+	if !c.isOpen() && widenDecimal(&c.field, closed) {
+		return nil
+	}
 	widens := !c.declared && !slices.ContainsFunc(closed, func(f table.Field) bool {
 		return f.Type == table.Text || f.Type > table.LocalTime || f.Unit == table.Unitless
 	})
@@ -238,8 +244,25 @@ func (p *planner) openColumn(c *column, fronts []*block.Front) error {
 	}
 	return &Problem{
 		Kind: table.BadData, File: p.inputs[clash].name, Field: c.name, Setting: "type", Remedy: "give it one type with --type",
-		Message: "the column is " + fronts[clash].Schema[c.from[clash]].Type.String() + " here but " + c.field.Type.String() + " in an earlier input",
+		Message: "the column is " + fronts[clash].Schema[c.from[clash]].TypeName() + " here but " + c.field.TypeName() + " in an earlier input",
 	}
+}
+
+// widenDecimal makes a field hold all of some others, if they are decimals and one can.
+func widenDecimal(wide *table.Field, fields []table.Field) bool {
+	const mostDigits = 76 // of 256 bits
+	var whole, scale int
+	for _, field := range fields {
+		if field.Form != table.Decimal {
+			return false
+		}
+		whole, scale = max(whole, int(field.Precision)-int(field.Scale)), max(scale, int(field.Scale))
+	}
+	if whole+scale > mostDigits {
+		return false
+	}
+	wide.Precision, wide.Scale = uint8(whole+scale), uint8(scale)
+	return true
 }
 
 // isOpen reports whether the type of a column of an input's front is to be inferred.
