@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rowmill/core/internal/charset"
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/table"
 )
@@ -23,11 +24,28 @@ var Formats = []*format.Format{{
 	Read: &format.Reading{Binary: true, Textual: true, Typed: true, Tables: true, Recognise: recognise, Open: open, NewDecoder: newDecoder},
 }}
 
-// recognise wants most of the first lines to be points. A log whose lines start
-// with a time may have the same grammar, and is not one.
+// recognise refuses line protocol that was saved as InfluxDB would not read it,
+// which would otherwise pass for delimited text.
 func recognise(head []byte, whole bool) (bool, error) {
+	const enough = 16 << 10
+	if startsWithPoints(bytes.TrimPrefix(head, byteOrderMark), whole) {
+		return true, nil
+	}
+	head, whole = head[:min(len(head), enough)], whole && len(head) <= enough
+	if name, size := charset.Mark(head); name != "" {
+		codec, _ := charset.Lookup(name)
+		head = codec.Decode(nil, head[size:])
+	}
+	if startsWithPoints(bytes.ReplaceAll(head, []byte{'\r'}, []byte{'\n'}), whole) {
+		return false, &table.Problem{Kind: table.BadData, Message: "this is InfluxDB line protocol, but not in UTF-8 with line feeds", Remedy: "save it so"}
+	}
+	return false, nil
+}
+
+// startsWithPoints wants most of the first lines to be points. A log whose lines
+// start with a time may have the same grammar, and is not line protocol.
+func startsWithPoints(head []byte, whole bool) bool {
 	const enough = 20
-	head = bytes.TrimPrefix(head, byteOrderMark)
 	if !whole {
 		head = head[:bytes.LastIndexByte(head, '\n')+1]
 	}
@@ -45,7 +63,7 @@ func recognise(head []byte, whole bool) (bool, error) {
 		}
 		head = head[size:]
 	}
-	return points > others || points > 0 && points == others && p.hasTime, nil
+	return points > others || points > 0 && points == others && p.hasTime
 }
 
 // layout is what a decoder knows of its table. Names are as they are written.

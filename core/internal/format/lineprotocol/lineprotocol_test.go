@@ -27,6 +27,14 @@ func TestRecognise(t *testing.T) {
 	}
 }
 
+func TestOtherSavingsAreRefused(t *testing.T) {
+	for _, input := range []string{"m v=1 1\rm v=2 2\r", "\xFF\xFEm\x00 \x00v\x00=\x001\x00\n\x00"} {
+		if _, err := recognise([]byte(input), true); err == nil {
+			t.Errorf("%q is not refused", input)
+		}
+	}
+}
+
 // FuzzRead checks that each line is a comment, or part of one row of one table.
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{"m,a=b v=1,s=\"x\ny\" 5\nn v=1u\n", "m v=\"open\nm v=t 1\r\n\n#\n", "m\\ n,a\\==b v=1e9,v=2\n,x v=1\nm v=1i"} {
