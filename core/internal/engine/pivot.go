@@ -162,8 +162,6 @@ func (a *attempt) beginPivot() error {
 	return nil
 }
 
-var lineNumber = regexp.MustCompile(`\bline \d+`)
-
 // settlePivot completes the account of an attempt that has ended with err. A
 // Problem of a wide row gets the place of the first record that went into it.
 func (a *attempt) settlePivot(err error) error {
@@ -188,6 +186,7 @@ func (v *pivoted) place(problems []*Problem) error {
 		line, _ := strconv.ParseInt(strings.TrimPrefix(mention, "line "), 10, 64)
 		return line - 1
 	}
+	lineNumber := regexp.MustCompile(`\bline \d+`)
 	var rows []int64
 	for _, problem := range problems {
 		rows = append(rows, problem.Line-1)

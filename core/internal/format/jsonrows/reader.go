@@ -5,6 +5,9 @@
 // digits, nested objects flatten to dotted names, and arrays stay JSON text. As
 // in RFC 7493, a repeated key, a lone surrogate or invalid UTF-8 is a fault.
 //
+// Series that lie inside the records are sought in a sketch of the first ones.
+// Elements then takes their arrays apart, for the shape stages.
+//
 // A record starts at its first byte, and owns the separator after it. The
 // array's closing bracket starts a last stretch that makes no row.
 package jsonrows
