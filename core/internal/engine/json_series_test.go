@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -111,6 +112,11 @@ var seriesInJSON = []struct{ name, text, want string }{
 		"time,kp\n1710806400000,1.33\n1710810000000,1.33\n1710813600000,1.33\n",
 	},
 	{
+		"named values under each time",
+		`{"data":[{"at":"2024-03-19T00:00Z","of":[{"name":"t","values":[1.5]},{"name":"p","values":[9]}]},{"at":"2024-03-19T01:00Z","of":[{"name":"t","values":[2.5]}]}]}`,
+		"time,of.name,of.values\n1710806400000,p,9.0\n1710806400000,t,1.5\n1710810000000,t,2.5\n",
+	},
+	{
 		"features",
 		`{"type":"FeatureCollection","links":[{"href":"x"}],"features":[{"type":"Feature","properties":{"mag":1.5,"time":1710806400000},"geometry":{"type":"Point","coordinates":[1.5,2,3]},"id":"a1710806400000"},{"type":"Feature","properties":{"mag":1.5,"time":1710810000000},"geometry":{"type":"Point","coordinates":[1.5,2,3]},"id":"a1710810000000"},{"type":"Feature","properties":{"mag":1.5,"time":1710813600000},"geometry":{"type":"Point","coordinates":[1.5,2,3]},"id":"a1710813600000"}]}`,
 		"time,type,properties.mag,geometry,id\n1710806400000,Feature,1.5,POINT Z (1.5 2 3),a1710806400000\n1710810000000,Feature,1.5,POINT Z (1.5 2 3),a1710810000000\n1710813600000,Feature,1.5,POINT Z (1.5 2 3),a1710813600000\n",
@@ -175,7 +181,7 @@ func TestOtherOutputsAreOfferedTheSameRows(t *testing.T) {
 
 func TestSeveralSeriesAreAQuestion(t *testing.T) {
 	const text = `{"hourly":{"time":["2024-03-19T00:00Z","2024-03-19T01:00Z"],"temp":[1,2]},"daily":{"time":["2024-03-19T00:00Z","2024-03-20T00:00Z"],"max":[3,4]}}`
-	asked, ok := throughTsFile(t, way{}, nil, "a.json", text).err.(*Problem)
+	asked, ok := errors.AsType[*Problem](throughTsFile(t, way{}, nil, "a.json", text).err)
 	if !ok || len(asked.Choices) != 2 {
 		t.Fatalf("got %v", asked)
 	}

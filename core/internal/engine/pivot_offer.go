@@ -32,7 +32,7 @@ func (p *planner) offerPivot(tags, mixed []int) error {
 			}
 		}
 	}
-	if len(pairs) == 0 || p.Recipe.Shape.Pivot != "" || p.Recipe.HasExpressions() {
+	if len(pairs) == 0 || p.Recipe.Shape.Pivot != "" || p.Recipe.HasExpressions() || p.Recipe.Values.Words != "" || p.Recipe.Values.Doubts != "" {
 		return nil
 	}
 	known := p.found
@@ -102,16 +102,17 @@ func (t *longTable) count(b *table.Batch) {
 // parts returns a name with numbers and one with words. It reports whether the
 // names part the two, but for a few words that stand for missing readings.
 func (t *longTable) parts() (numeric, wordy string, parted bool) {
-	var hasNumeric, hasWordy bool
+	var numbers, words int
 	for _, name := range slices.Backward(t.order) {
 		switch counts := t.byName[name]; {
 		case counts.numbers == 0:
-			wordy, hasWordy = name, true
+			wordy, words = name, words+counts.words
 		case counts.numbers >= counts.words:
-			numeric, hasNumeric = name, true
+			numeric, numbers = name, numbers+counts.numbers
 		default:
 			return "", "", false
 		}
 	}
-	return numeric, wordy, hasNumeric && hasWordy && len(t.order) <= table.MaxColumns
+	isLoneWord := words == 1 && numbers > 10
+	return numeric, wordy, numbers > 0 && words > 0 && !isLoneWord && len(t.order) <= table.MaxColumns
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -131,7 +132,7 @@ func TestPivotAccountsForEveryRecord(t *testing.T) {
 
 func TestLongTableOffersThePivot(t *testing.T) {
 	const input = "time,tag,value\n2026-01-01T00:00Z,flow,1.5\n2026-01-01T00:00Z,valve,Open\n2026-01-01T00:01Z,flow,2.5\n2026-01-01T00:01Z,valve,Shut\n"
-	asked, ok := throughTsFile(t, way{}, nil, "a.csv", input).err.(*Problem)
+	asked, ok := errors.AsType[*Problem](throughTsFile(t, way{}, nil, "a.csv", input).err)
 	if !ok || asked.Setting != "pivot" {
 		t.Fatalf("got %v", asked)
 	}

@@ -80,7 +80,8 @@ func (j *joiner) repeats() bool {
 
 // appendIDs appends the cells that a key holds.
 func (j *joiner) appendIDs(dst, key []byte) []byte {
-	text, ends, rest := j.text[:0], append(j.ends[:0], 0), key[spill.KeyHashBytes:]
+	text, ends, rest := j.text[:0], j.ends[:0], key[spill.KeyHashBytes:]
+	ends = append(ends, 0)
 	for len(rest) > 0 {
 		text, rest = spill.CutKeyText(text, rest)
 		ends = append(ends, len(text))

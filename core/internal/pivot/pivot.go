@@ -192,7 +192,7 @@ func unpack(c *table.Column, packed []byte) []byte {
 			continue
 		}
 		if packed = unpack(c.Items, packed); marks&isLiteral != 0 {
-			c.Items.Literal = append(append(c.Items.Literal, make([]bool, c.Items.Len()-len(c.Items.Literal))...)[:c.Items.Len()-1], true)
+			c.Items.MarkLiteral(true)
 		}
 	}
 	c.AppendSpan(start, c.Items.Len())

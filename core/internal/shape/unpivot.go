@@ -155,8 +155,7 @@ func (u *unpivot) values(b *table.Batch) table.Column {
 			value.Data = c.AppendCell(value.Data, row)
 			value.AppendSpan(start, len(value.Data))
 			if c.Type == table.Bool || isInteger(c.Type) || c.Type.HasFloats() && math.Abs(c.Floats[row]) <= math.MaxFloat64 {
-				value.Literal = append(value.Literal, make([]bool, len(value.Spans)-len(value.Literal))...)
-				value.Literal[i] = true
+				value.MarkLiteral(true)
 			}
 		}
 	}

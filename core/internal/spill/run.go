@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// A frame is a number and a length, in four bytes each, and so many bytes. A run
-// has a frame of segments for each bucket in use.
+// FrameHeadBytes is the size of the number and the length that start a frame.
+// A run has a frame of segments for each bucket in use.
 const FrameHeadBytes = 8
 
 // CutFrame splits off the first frame.

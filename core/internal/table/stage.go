@@ -54,3 +54,6 @@ func Nulls(dst *Column, field Field, rows int) Column {
 func (c *Column) HasValue(row int) bool {
 	return !c.IsNull(row) && (c.Type != Text || c.Spans[row].Start != c.Spans[row].End || len(c.Literal) != 0)
 }
+
+// MarkLiteral gives a column that owns its slices JSON's kinds, and sets that of its last row.
+func (c *Column) MarkLiteral(literal bool) { c.Literal = setLast(c.Literal, len(c.Spans), literal) }

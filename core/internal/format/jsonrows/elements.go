@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// Members, as the last part of a key to explode, asks for an object's members.
+	// Members is the last part of a key to explode that asks for an object's members.
 	Members = "*"
 	// keyColumn names a member's key, beside valueColumn.
 	keyColumn = "key"

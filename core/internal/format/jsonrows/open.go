@@ -44,7 +44,7 @@ func (f *finding) setting() string {
 	switch {
 	case f.Shape.Zip != nil:
 		return "zip"
-	case f.Inner:
+	case f.Shape.Explode != nil:
 		return "explode"
 	case f.Shape.Geometry != "":
 		return "geometry"
@@ -148,7 +148,7 @@ func (in *opening) use(f finding, t *format.Table) bool {
 		if f.text != "" && (stated.Geometry == "" || f.Inner) {
 			t.Found.Offer = offer(f.text, offered)
 		}
-		if f.Inner {
+		if f.Shape.Explode != nil || f.Shape.Zip != nil {
 			t.Guesses = append(t.Guesses, table.Guess{Setting: f.setting(), Text: "The records hold a series, which can also be read as a" + f.text[1:] + "."})
 		}
 		if !isFeature(in.recordsOf(f.input.RecordsKey, new(node))) {

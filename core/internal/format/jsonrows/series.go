@@ -11,6 +11,7 @@ import (
 //	[{"t": …, "v": …}, …]             objects
 //	[[t, v], …]                       tuples, perhaps with their names beside them
 //	{"time": [t, …], "v": [v, …]}     arrays side by side
+//	{"t": …, "of": [{"name": …, "v": …}, …]}   named values under each time
 //	{"t": v, …}                       an object with times for keys
 type series struct {
 	list *node
@@ -22,6 +23,8 @@ type series struct {
 	tuples bool
 	names  *node
 	place  int
+	// label is set if the time is that of an outer record, and tells its values apart.
+	label *node
 	// measures says that there are numbers beside the times.
 	measures bool
 }
@@ -195,6 +198,9 @@ func likeliest(all []*series, root *node, records bool) []*series {
 		}
 	}
 	all = slices.DeleteFunc(all, func(s *series) bool { return lost[s] })
+	for i, s := range all {
+		all[i] = cmp.Or(namedValues(s, root), s)
+	}
 	if len(all) > 0 && all[0].list == root && !root.isList() {
 		return nil
 	}
@@ -211,6 +217,34 @@ func likeliest(all []*series, root *node, records bool) []*series {
 		}
 	}
 	return all
+}
+
+// namedValues returns the one array of names and numbers in readings that have no numbers themselves.
+func namedValues(outer *series, root *node) *series {
+	reading := cmp.Or(outer.list.item, root)
+	if outer.measures || outer.time == nil || outer.tuples || outer.beside != nil || !outer.time.varies() {
+		return nil
+	}
+	var found []*series
+	reading.within(func(list *node) {
+		if list.item == nil || timeIn(list.item) != nil {
+			return
+		}
+		members := list.item.members
+		label := slices.IndexFunc(members, func(m *node) bool { return m.scalars > m.numbers && m.repeats() })
+		value := slices.IndexFunc(members, func(m *node) bool { return isValueKey(m.key) && cmp.Or(m.item, m).numbers > 0 })
+		if label >= 0 && value >= 0 {
+			found = append(found, &series{list: list, time: outer.time, label: members[label], measures: true})
+		}
+	})
+	if len(found) != 1 {
+		return nil
+	}
+	return found[0]
+}
+
+func isValueKey(key string) bool {
+	return slices.Contains([]string{"value", "values", "val", "v"}, strings.ToLower(key))
 }
 
 // beats reports whether a series within another's readings is the one to take.

@@ -43,7 +43,7 @@ func unfold(s *series, root *node, rivals []*series) format.Found {
 	for _, n := range append([]*node{s.list}, s.beside...) {
 		u.explodeAbove(n)
 	}
-	found := format.Found{Inner: true, Tags: u.chooseTags()}
+	found := format.Found{Inner: s.label == nil, Tags: u.chooseTags()}
 	shape := &found.Shape
 	for _, list := range u.exploded {
 		shape.Explode = append(shape.Explode, list.explodeKey(root))
@@ -52,6 +52,14 @@ func unfold(s *series, root *node, rivals []*series) format.Found {
 		shape.Explode = append(shape.Explode, s.list.explodeKey(root))
 	} else {
 		shape.Zip = u.zipKeys()
+	}
+	if s.label != nil {
+		found.Tags = append(found.Tags, u.name(s.label))
+		for _, m := range s.list.item.members {
+			if isValueKey(m.key) && m.item != nil && slices.Max(m.lengths) == 1 {
+				shape.Explode = append(shape.Explode, u.name(m))
+			}
+		}
 	}
 	shape.LeaveOut = u.bulkyKeys(rivals)
 	switch {

@@ -160,10 +160,9 @@ func appendField(c *table.Column, field *pair) {
 		c.AppendText(strconv.AppendBool(make([]byte, 0, 8), field.number != 0))
 	case c.Form == table.Unsigned:
 		c.AppendText(strconv.AppendUint(make([]byte, 0, 24), uint64(field.number), 10))
-		c.Literal = append(c.Literal, make([]bool, len(c.Spans)-len(c.Literal))...)
-		c.Literal[len(c.Spans)-1] = true
+		c.MarkLiteral(true)
 	default:
 		appendText(c, field.value, stringEscapes)
-		c.Literal = append(c.Literal, make([]bool, len(c.Spans)-len(c.Literal))...) // an empty string is a value
+		c.MarkLiteral(false) // an empty string is a value
 	}
 }
