@@ -117,6 +117,11 @@ var seriesInJSON = []struct{ name, text, want string }{
 		"time,of.name,of.values\n1710806400000,p,9.0\n1710806400000,t,1.5\n1710810000000,t,2.5\n",
 	},
 	{
+		"two series at one station",
+		`[{"site":"a","values":[{"method":[{"methodID":1}],"value":[{"t":"2024-03-19T00:00Z","v":1}]},{"method":[{"methodID":2}],"value":[{"t":"2024-03-19T00:00Z","v":2}]}]}]`,
+		"time,site,values.method.methodid,values.value.v\n1710806400000,a,1,1\n1710806400000,a,2,2\n",
+	},
+	{
 		"features",
 		`{"type":"FeatureCollection","links":[{"href":"x"}],"features":[{"type":"Feature","properties":{"mag":1.5,"time":1710806400000},"geometry":{"type":"Point","coordinates":[1.5,2,3]},"id":"a1710806400000"},{"type":"Feature","properties":{"mag":1.5,"time":1710810000000},"geometry":{"type":"Point","coordinates":[1.5,2,3]},"id":"a1710810000000"},{"type":"Feature","properties":{"mag":1.5,"time":1710813600000},"geometry":{"type":"Point","coordinates":[1.5,2,3]},"id":"a1710813600000"}]}`,
 		"time,type,properties.mag,geometry,id\n1710806400000,Feature,1.5,POINT Z (1.5 2 3),a1710806400000\n1710810000000,Feature,1.5,POINT Z (1.5 2 3),a1710810000000\n1710813600000,Feature,1.5,POINT Z (1.5 2 3),a1710813600000\n",

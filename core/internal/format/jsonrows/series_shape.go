@@ -172,11 +172,31 @@ func (u *unfolding) chooseTags() (tags []string) {
 			}
 		}
 	}
+	for _, list := range u.exploded {
+		if list.item != nil && slices.Max(list.lengths) > 1 && !slices.ContainsFunc(chosen, func(n *node) bool { return n.isUnder(list) && leafOf(n).varies() }) {
+			chosen = append(chosen, u.keyOf(list.item)...)
+		}
+	}
 	for _, n := range chosen {
 		u.explodeAbove(leafOf(n))
 		tags = append(tags, u.name(leafOf(n)))
 	}
 	return tags
+}
+
+// keyOf returns an id that differs among the objects of a list, if they have one,
+// perhaps in an array that only wraps it.
+func (u *unfolding) keyOf(object *node) (found []*node) {
+	var visit func(*node)
+	visit = func(n *node) {
+		if n.item != nil && n != u.list && slices.Max(n.lengths) == 1 && !u.list.isUnder(n) {
+			n.item.within(visit)
+		} else if rank := tagRank(n); found == nil && rank >= 0 && n.varies() {
+			found = []*node{n}
+		}
+	}
+	object.within(visit)
+	return found
 }
 
 // leafOf returns the value in an array that only wraps one, as [{"value": "0333"}] does, or else the node.
