@@ -255,10 +255,10 @@ def make(folder):
 
 
 def make_long(folder):
-    """Files of row n = (n, "v" and n mod 1000, n / 4 or null, [n] * (n mod 3)), whose pages and batches are larger than a task."""
+    """Files of row n = (n, "value number " and n mod 1000, n / 4 or null, [n] * (n mod 3)), whose pages and batches are larger than a task."""
     rows = range(200_000)
     table = pa.table({
-        "n": rows, "s": [f"v{n % 1000}" for n in rows],
+        "n": rows, "s": [f"value number {n % 1000}" for n in rows],
         "x": [None if n % 7 == 0 else n / 4 for n in rows], "l": [[n] * (n % 3) for n in rows],
     })
     pq.write_table(table, f"{folder}/default.parquet")
@@ -266,6 +266,9 @@ def make_long(folder):
     pq.write_table(table, f"{folder}/one-page.parquet", **huge)
     pq.write_table(table, f"{folder}/one-delta.parquet", use_dictionary=False, column_encoding={"n": "DELTA_BINARY_PACKED", "s": "DELTA_BYTE_ARRAY"}, **huge)
     feather.write_feather(table, f"{folder}/one-batch.arrow", chunksize=len(rows))
+    table = table.set_column(1, "s", pa.array(table["s"].to_pylist(), pa.string_view()))
+    for compression in ("uncompressed", "zstd"):
+        feather.write_feather(table, f"{folder}/views-{compression}.arrow", compression=compression, chunksize=len(rows))
 
 
 def make_wide(folder):

@@ -64,7 +64,23 @@ type buffer struct {
 	open         bool
 	data         []byte
 	window       *columnar.Window
+	// shared is set for the buffers that an array's views point into, which may
+	// be any number. It has their one window on the file, and their one on the spool.
+	shared *[2]columnar.Window
 }
+
+// view reads the buffer through a window on a file, or else on the spool.
+func (b *buffer) view(file io.ReaderAt, end int64, spooled bool) {
+	b.window = &columnar.Window{Ahead: windowBytes}
+	if b.shared != nil && spooled {
+		b.window = &b.shared[1]
+	} else if b.shared != nil {
+		b.window = &b.shared[0]
+	}
+	b.window.File, b.window.End = file, end
+}
+
+const windowBytes = 64 << 10
 
 // bytes returns a range, which is valid until the next call.
 func (b *buffer) bytes(offset, size int64) ([]byte, error) {
@@ -86,7 +102,7 @@ func (b *buffer) bytes(offset, size int64) ([]byte, error) {
 }
 
 func (b *buffer) load() (err error) {
-	const prefixBytes, notCompressed, windowBytes = 8, -1, 64 << 10
+	const prefixBytes, notCompressed = 8, -1
 	body, codec, size := b.body, b.body.codec, b.size
 	if codec != columnar.Uncompressed && size > 0 {
 		if size < prefixBytes {
@@ -101,7 +117,7 @@ func (b *buffer) load() (err error) {
 			codec, size = columnar.Uncompressed, b.size
 		}
 	}
-	fits := max(size, b.size) <= max(body.room, windowBytes)
+	fits := max(size, b.size) <= body.room || max(size, b.size) <= windowBytes && b.shared == nil
 	if b.data = b.data[:0]; !fits || int64(cap(b.data))/2 > max(size, 1024) {
 		b.data = nil
 	}
@@ -115,15 +131,15 @@ func (b *buffer) load() (err error) {
 			b.data, err = body.decompressor.Append(b.data, codec, body.stored, int(size))
 		}
 	case codec == columnar.Uncompressed:
-		b.window = &columnar.Window{File: body.file.File, End: b.offset + size, Ahead: windowBytes}
+		b.view(body.file.File, body.file.End, false)
 	default:
 		if body.spooling[body] == nil {
 			body.spooling[body] = body.scratch.NewSpool()
 		}
 		spool, stored := body.spooling[body], io.NewSectionReader(body.file, b.offset, b.size)
 		b.offset = spool.Size()
-		b.window = &columnar.Window{File: spool, End: b.offset + size, Ahead: windowBytes}
 		err = body.decompressor.Copy(spool, codec, stored, size)
+		b.view(spool, spool.Size(), true)
 	}
 	if fits {
 		body.room -= size
@@ -178,12 +194,16 @@ func (r *batchReader) arrays(fields []*field) []*array {
 				r.outside = true
 			}
 		}
-		count := int64(bufferCounts[f.layout])
-		if f.layout == viewStrings {
-			count += min(max(takeLong(&r.variadic), 0), int64(len(r.buffers)))
-		}
-		for range count {
+		for range bufferCounts[f.layout] {
 			a.buffers = append(a.buffers, r.buffer())
+		}
+		if f.layout == viewStrings {
+			const ahead = 8 << 10 // views may jump about
+			shared := &[2]columnar.Window{{Ahead: ahead}, {Ahead: ahead}}
+			for range takeLong(&r.variadic) {
+				data := r.buffer()
+				data.shared, a.buffers = shared, append(a.buffers, data)
+			}
 		}
 		arrays[i], a.children = a, r.arrays(f.children)
 	}

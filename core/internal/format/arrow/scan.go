@@ -35,7 +35,7 @@ type scan struct {
 }
 
 // bodyRoom is how much of a message is held in memory.
-const bodyRoom = 32 << 20
+func (s *scan) bodyRoom() int64 { return 2 * int64(s.tools.scratch.Memory) }
 
 func newScan(source *source, columns []column, o format.Options) *scan {
 	s := &scan{
@@ -93,7 +93,7 @@ func (s *scan) nextMessage() (bool, error) {
 	return true, guard(func() (err error) {
 		switch {
 		case m.kind == batchMessage:
-			s.body.reset(bodyRoom)
+			s.body.reset(s.bodyRoom())
 			s.message, s.row = m, 0
 			s.arrays, s.length, err = readBatch(m, m.header, s.source.fields, &s.body, s.dictionaries)
 		case m.kind == dictionaryMessage:
@@ -113,7 +113,7 @@ func (s *scan) addDictionary(m message) error {
 	if values == nil {
 		return columnar.Damaged("a dictionary belongs to no column")
 	}
-	b := &body{bodyTools: &s.tools, room: bodyRoom}
+	b := &body{bodyTools: &s.tools, room: s.bodyRoom()}
 	arrays, length, err := readBatch(m, m.header.child(dictionaryBatch), []*field{values}, b, s.dictionaries)
 	if err != nil {
 		return err

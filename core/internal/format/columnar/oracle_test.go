@@ -103,14 +103,14 @@ func TestPagesAndBatchesLargerThanATask(t *testing.T) {
 		if n%7 == 0 {
 			x = ""
 		}
-		fmt.Fprintf(&want, "%d\tv%d\t%s\t[%s]\n", n, n%1000, x, strings.TrimSuffix(strings.Repeat(fmt.Sprint(n, ","), n%3), ","))
-		fmt.Fprintf(&narrow, "%s\tv%d\n", x, n%1000)
+		fmt.Fprintf(&want, "%d\tvalue number %d\t%s\t[%s]\n", n, n%1000, x, strings.TrimSuffix(strings.Repeat(fmt.Sprint(n, ","), n%3), ","))
+		fmt.Fprintf(&narrow, "%s\tvalue number %d\n", x, n%1000)
 	}
 	for _, path := range filesIn(t, made) {
 		if file := readFile(t, path); !bytes.Equal(convert(t, file, "to=tsv"), want.Bytes()) {
 			t.Errorf("%s has other rows", filepath.Base(path))
-		} else if !bytes.Equal(convert(t, file, "to=tsv", "select=x,s"), narrow.Bytes()) {
-			t.Errorf("%s has other rows in two columns", filepath.Base(path))
+		} else if got, err := run(t, core.Resources{StageBytes: 100_000}, file, "to=tsv", "select=x,s"); err != nil || !bytes.Equal(got[0], narrow.Bytes()) {
+			t.Errorf("%s has other rows in two columns and little memory: %v", filepath.Base(path), err)
 		}
 	}
 }
