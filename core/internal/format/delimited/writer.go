@@ -28,6 +28,7 @@ type Writer struct {
 	special     [256]bool // first bytes of what may need quotes
 	bareNumbers bool      // the delimiter occurs in no number or time
 	cell        []byte
+	shorts      []table.Short
 	instants    table.InstantPrinter
 	guarded     int64 // cells that got an apostrophe
 }
@@ -76,6 +77,9 @@ func (w *Writer) AppendTail(dst []byte, _ int64) []byte { return dst }
 
 // AppendRows appends the rows that are not dropped.
 func (w *Writer) AppendRows(dst []byte, ends []uint32, b *table.Batch) ([]byte, []uint32) {
+	if w.suitsShorts(b.Columns) {
+		return w.appendShortRows(dst, ends, b)
+	}
 	columns, narrow := b.Columns, len(w.delimiter) == 1
 	delim := w.delimiter[0]
 	splits := [2]uint64{uint64(delim) * ones, uint64(delim) * ones}
@@ -133,13 +137,17 @@ func copyPlain(dst, data []byte, from, to int, split, otherSplit uint64) int {
 	for done := 0; done < to-from; done += 8 {
 		x := binary.LittleEndian.Uint64(src.bytes8(from + done)[:])
 		binary.LittleEndian.PutUint64(out.bytes8(at + done)[:], x)
-		quotes, a, b := x^'"'*ones, x^split, x^otherSplit
-		// A borrow can flag a byte wrongly only above one that is flagged rightly.
-		if found := ((x-('\r'+1)*ones)&^x | (quotes-ones)&^quotes | (a-ones)&^a | (b-ones)&^b) & highs; found != 0 {
+		if found := mayNeedQuotes(x, split, otherSplit); found != 0 {
 			return done + bits.TrailingZeros64(found)>>3
 		}
 	}
 	return to - from
+}
+
+// mayNeedQuotes flags bytes of a word. A borrow can flag one wrongly only above one that is flagged rightly.
+func mayNeedQuotes(x, split, otherSplit uint64) uint64 {
+	quotes, a, b := x^'"'*ones, x^split, x^otherSplit
+	return ((x-('\r'+1)*ones)&^x | (quotes-ones)&^quotes | (a-ones)&^a | (b-ones)&^b) & highs
 }
 
 // endRow puts a line end in the place of the row's last delimiter.
