@@ -12,42 +12,57 @@ import (
 type back struct {
 	plan        *Plan
 	conventions parse.Conventions
-	outputs     []backColumn
+	parsers     []*parse.Parser // by Output
+	extras      map[int]*extra
 	times       *parse.TimeParser
 	later       map[Passage][]RowRange
 	nulls       map[table.Field]*table.Column
+	// wide says that Outputs of one Spec share a Parser, whose results the arena keeps.
+	wide bool
+	// asRead says that the Outputs are the front's columns in order, and asParsed
+	// that each of them is written as one column.
+	asRead, asParsed bool
 
 	// Of the Batch under way.
-	chosen []table.Column
-	time   table.Column
-	parts  []*table.Column
-	zoned  []zonedColumn
-	tags   []byte
+	spare []table.Column
+	arena table.Arena
+	parts []*table.Column
+	zoned []zonedColumn
+	tags  []byte
 }
 
-// backColumn is what the back keeps for an Output.
-type backColumn struct {
-	parser      *parse.Parser
-	text, typed *table.Column // of the Batch under way
-	// These own the memory of a typed column that is parsed again, of coarser
-	// times, and of an expanded array.
-	printed  *table.Column
+// extra is the memory that a few Outputs need.
+type extra struct {
+	printed  table.Column // a typed column that is parsed again
+	words    table.Column
 	coarse   []int64
-	elements []table.Column
+	elements []table.Column // of an expanded array
 }
+
+// manyOutputs is the width from which Parsers would outweigh a Batch's few rows.
+const manyOutputs = 512
 
 func newBack(plan *Plan, conventions parse.Conventions) (k *back, err error) {
 	k = &back{
-		plan: plan, conventions: conventions, outputs: make([]backColumn, len(plan.Outputs)),
+		plan: plan, conventions: conventions, parsers: make([]*parse.Parser, len(plan.Outputs)), extras: map[int]*extra{},
 		later: map[Passage][]RowRange{}, nulls: map[table.Field]*table.Column{},
+		wide: len(plan.Outputs) >= manyOutputs, asRead: true, asParsed: plan.Series == nil,
 	}
+	shared := map[parse.Spec]*parse.Parser{}
 	for i, output := range plan.Outputs {
-		if output.Spec != nil && (plan.Goal == Convert || output.Spec.Zone.Varies()) {
-			if k.outputs[i].parser, err = parse.New(*output.Spec, conventions); err != nil {
-				return nil, err
-			}
+		k.asRead, k.asParsed = k.asRead && output.Column == i, k.asParsed && output.Items == 0 && !output.Words
+		if output.Spec == nil || plan.Goal != Convert && !output.Spec.Zone.Varies() {
+			continue
 		}
-		k.outputs[i].elements = make([]table.Column, output.Items)
+		if k.parsers[i] = shared[*output.Spec]; k.parsers[i] != nil {
+			continue
+		}
+		if k.parsers[i], err = parse.New(*output.Spec, conventions); err != nil {
+			return nil, err
+		}
+		if k.wide && !output.Words && !output.Spec.Zone.Varies() {
+			shared[*output.Spec] = k.parsers[i]
+		}
 	}
 	for _, turn := range plan.Turns {
 		k.later[turn.Passage] = turn.Later
@@ -56,6 +71,13 @@ func newBack(plan *Plan, conventions parse.Conventions) (k *back, err error) {
 		k.times, err = parse.NewTime(plan.Series.TimeSpec, conventions)
 	}
 	return k, err
+}
+
+func (k *back) extra(output int) *extra {
+	if k.extras[output] == nil {
+		k.extras[output] = &extra{elements: make([]table.Column, k.plan.Outputs[output].Items)}
+	}
+	return k.extras[output]
 }
 
 // wordsSuffix ends the name of the column that has the words among another's numbers.
@@ -95,16 +117,22 @@ func (s *Series) coarsens(field table.Field) bool {
 
 // choose makes the Batch's columns those of the Plan's Outputs.
 func (k *back) choose(b *table.Batch) {
-	k.chosen = slices.Grow(k.chosen[:0], len(k.plan.Outputs))
-	for i := range k.plan.Outputs {
-		if output := &k.plan.Outputs[i]; output.Column >= 0 {
-			k.chosen = append(k.chosen, b.Columns[output.Column])
-		} else {
-			k.chosen = append(k.chosen, k.nullColumn(output.Field, b.Rows))
+	outputs := k.plan.Outputs
+	if !k.asRead {
+		k.spare = slices.Grow(k.spare[:0], len(outputs))
+		for i := range outputs {
+			if output := &outputs[i]; output.Column >= 0 {
+				k.spare = append(k.spare, b.Columns[output.Column])
+			} else {
+				k.spare = append(k.spare, k.nullColumn(output.Field, b.Rows))
+			}
 		}
-		k.chosen[i].Name = k.plan.Outputs[i].Name
+		b.Columns = append(b.Columns[:0], k.spare...)
 	}
-	b.Columns = append(b.Columns[:0], k.chosen...)
+	b.Columns = b.Columns[:len(outputs)]
+	for i := range outputs {
+		b.Columns[i].Name = outputs[i].Name
+	}
 }
 
 func (k *back) nullColumn(field table.Field, rows int) table.Column {
@@ -148,30 +176,51 @@ func longest(list *table.Column, b *table.Batch) (items int) {
 // value shows that one is not as the sample said.
 func (k *back) parse(b *table.Batch, front *Front) bool {
 	k.zoned = k.zoned[:0]
+	k.arena.Reset()
 	for i := range k.plan.Outputs {
-		output, own := &k.plan.Outputs[i], &k.outputs[i]
-		own.typed = &b.Columns[i]
-		if declared := front.declared(output.Origin); declared != nil && own.typed.Type == table.Instant {
-			k.zoned = append(k.zoned, zonedColumn{i, declared.parser.Zoning(), own.typed.Ints, own.typed.Unit})
+		output, column := &k.plan.Outputs[i], &b.Columns[i]
+		declared := front.declared(output.Origin)
+		if declared != nil && column.Type == table.Instant {
+			k.zoned = append(k.zoned, zonedColumn{i, declared.parser.Zoning(), column.Ints, column.Unit})
 		}
-		if output.Items > 0 && longest(own.typed, b) > output.Items {
+		switch {
+		case output.Items > 0 && longest(column, b) > output.Items:
 			return false
-		}
-		if own.parser == nil {
-			continue
-		}
-		var misfits []int
-		own.text, own.printed = asText(own.printed, own.typed, b.Rows)
-		own.typed, misfits = own.parser.Parse(own.text, b)
-		if own.parser.Surprised() && k.plan.Surveyed < SurveyOutputs {
-			return false
-		}
-		rejectMisfits(b, own.parser, own.text, misfits, output.Origin, output.Name)
-		if own.typed.Type == table.Instant {
-			k.zoned = append(k.zoned, zonedColumn{i, own.parser.Zoning(), own.typed.Ints, own.typed.Unit})
+		case k.parsers[i] != nil:
+			if !k.parseOutput(i, b) {
+				return false
+			}
+		case output.Words && declared != nil:
+			k.extra(i).words = declared.parser.Words(&declared.cells.Text, b.Rows)
+		case output.Words:
+			k.extra(i).words = k.nullColumn(table.Field{}, b.Rows)
 		}
 	}
 	return k.plan.Series == nil || k.parseTime(b)
+}
+
+func (k *back) parseOutput(i int, b *table.Batch) bool {
+	output, parser, text := &k.plan.Outputs[i], k.parsers[i], &b.Columns[i]
+	if text.Type != table.Text {
+		text = asText(&k.extra(i).printed, text, b.Rows)
+	}
+	typed, misfits := parser.Parse(text, b)
+	if parser.Surprised() && k.plan.Surveyed < SurveyOutputs {
+		return false
+	}
+	rejectMisfits(b, parser, text, misfits, output.Origin, output.Name)
+	if output.Words {
+		k.extra(i).words = parser.Words(text, b.Rows)
+	}
+	if k.wide {
+		b.Columns[i] = k.arena.Keep(typed, text.Data)
+	} else {
+		b.Columns[i] = *typed
+	}
+	if output.Spec.Zone.Varies() {
+		k.zoned = append(k.zoned, zonedColumn{i, parser.Zoning(), b.Columns[i].Ints, typed.Unit})
+	}
+	return true
 }
 
 func (k *back) parseTime(b *table.Batch) bool {
@@ -185,9 +234,8 @@ func (k *back) parseTime(b *table.Batch) bool {
 		k.parts = append(k.parts, &b.Columns[part])
 	}
 	times, surprised := k.times.Parse(&b.Columns[series.Time], timeOfDay, b, k.parts...)
-	own, unit := &k.outputs[series.Time], series.TimeSpec.Precision
-	k.time = table.Column{Field: table.Field{Type: table.Instant, Unit: unit}, Ints: times}
-	own.typed = &k.time
+	unit := series.TimeSpec.Precision
+	b.Columns[series.Time] = table.Column{Field: table.Field{Type: table.Instant, Unit: unit}, Ints: times}
 	for i := range k.zoned {
 		if zoned := &k.zoned[i]; zoned.output == series.Time { // it has a declared type
 			zoned.ticks, zoned.unit = times, unit
@@ -198,37 +246,28 @@ func (k *back) parseTime(b *table.Batch) bool {
 }
 
 // finish makes the Batch's columns those that are written.
-func (k *back) finish(b *table.Batch, front *Front) {
-	written := k.chosen[:0] // the Batch has a copy of those
+func (k *back) finish(b *table.Batch) {
+	if k.asParsed {
+		return
+	}
+	written := slices.Grow(k.spare[:0], len(k.plan.Outputs))
 	for i := range k.plan.Outputs {
-		output, own := &k.plan.Outputs[i], &k.outputs[i]
-		switch {
+		switch output, column := &k.plan.Outputs[i], &b.Columns[i]; {
 		case k.plan.Series.Completes(i):
 		case output.Items > 0:
 			for item := range output.Items {
-				written = append(written, pick(&own.elements[item], own.typed, uint32(item), b.Rows))
+				written = append(written, pick(&k.extra(i).elements[item], column, uint32(item), b.Rows))
 			}
 		case output.Words:
-			written = append(written, *own.typed, k.words(i, b.Rows, front))
-		case k.plan.Series.coarsens(own.typed.Field):
-			column := k.plan.Series.TimeSpec.Coarsen(own.coarse, own.typed, b)
-			written, own.coarse = append(written, column), column.Ints
+			written = append(written, *column, k.extra(i).words)
+		case k.plan.Series.coarsens(column.Field):
+			coarse := k.plan.Series.TimeSpec.Coarsen(k.extra(i).coarse, column, b)
+			written, k.extra(i).coarse = append(written, coarse), coarse.Ints
 		default:
-			written = append(written, *own.typed)
+			written = append(written, *column)
 		}
 	}
-	b.Columns, k.chosen = append(b.Columns[:0], written...), written
-}
-
-// words returns the words that were taken out of an Output's numbers.
-func (k *back) words(output, rows int, front *Front) table.Column {
-	if own := &k.outputs[output]; own.parser != nil {
-		return own.parser.Words(own.text, rows)
-	}
-	if declared := front.declared(k.plan.Outputs[output].Origin); declared != nil {
-		return declared.parser.Words(&declared.cells.Text, rows)
-	}
-	return k.nullColumn(table.Field{}, rows)
+	b.Columns, k.spare = append(b.Columns[:0], written...), written
 }
 
 // pick fills dst with one element of each row's list.

@@ -24,13 +24,12 @@ func NewFindings() *Findings {
 	return &Findings{Read: map[string]parse.Evidence{}, Kept: map[string]parse.Evidence{}, Items: map[string]int{}}
 }
 
-// Merge adds the findings of other rows.
+// Merge adds the findings of other rows, whose memory it may take over.
 func (f *Findings) Merge(other *Findings) {
 	for name, items := range other.Items {
 		f.Items[name] = max(f.Items[name], items)
 	}
-	MergeEvidence(f.Read, other.Read)
-	MergeEvidence(f.Kept, other.Kept)
+	f.Read, f.Kept = mergeEvidence(f.Read, other.Read), mergeEvidence(f.Kept, other.Kept)
 	f.spoil(other.Spoilt)
 }
 
@@ -40,13 +39,16 @@ func (f *Findings) spoil(goal Goal) {
 	}
 }
 
-// MergeEvidence adds the evidence on some columns to that on others.
-func MergeEvidence(into, from map[string]parse.Evidence) {
+func mergeEvidence(into, from map[string]parse.Evidence) map[string]parse.Evidence {
+	if len(into) == 0 && from != nil {
+		return from
+	}
 	for name, more := range from {
 		evidence := into[name]
 		evidence.Merge(more)
 		into[name] = evidence
 	}
+	return into
 }
 
 func observe(into map[string]parse.Evidence, name string, column *table.Column, b *table.Batch, c parse.Conventions) {

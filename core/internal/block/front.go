@@ -43,7 +43,7 @@ type typedColumn struct {
 	declared bool
 	parser   *parse.Parser
 	cells    expr.Cells
-	printed  *table.Column
+	printed  table.Column
 }
 
 // NewFront compiles a Plan's front, or says what is wrong with it.
@@ -183,9 +183,7 @@ func (f *Front) survey(b *table.Batch, found *Findings) {
 func (f *Front) giveTypes(b *table.Batch) bool {
 	for _, t := range f.typed {
 		column, cells := &b.Columns[t.column], &t.cells
-		var text *table.Column
-		text, t.printed = asText(t.printed, column, b.Rows)
-		cells.Text = *text
+		cells.Text = *asText(&t.printed, column, b.Rows)
 		typed, misfits := t.parser.Parse(&cells.Text, b)
 		if t.parser.Surprised() && f.plan.Surveyed < SurveyColumns {
 			return false
@@ -232,14 +230,11 @@ func (f *Front) compute(b *table.Batch) {
 	}
 }
 
-// asText returns a column of text as it is, and prints any other, so that it can
-// be parsed as another type. It takes and returns the memory for that, or nil.
-func asText(dst, column *table.Column, rows int) (text, memory *table.Column) {
+// asText returns a column of text as it is, and prints any other into dst, so
+// that it can be parsed as another type.
+func asText(dst, column *table.Column, rows int) *table.Column {
 	if column.Type == table.Text {
-		return column, dst
-	}
-	if dst == nil {
-		dst = new(table.Column)
+		return column
 	}
 	dst.Reset(table.Field{Name: column.Name})
 	for row := range rows {
@@ -251,7 +246,7 @@ func asText(dst, column *table.Column, rows int) (text, memory *table.Column) {
 			dst.Literal[row] = true
 		}
 	}
-	return dst, dst
+	return dst
 }
 
 func appendPrinted(text, column *table.Column, row int) {

@@ -93,7 +93,7 @@ func (w *Worker) finishRows() bool {
 	if !w.placeTimes() || goal == SurveyTimes {
 		return false
 	}
-	w.back.finish(b, w.front)
+	w.back.finish(b)
 	dropRejectedRecords(b)
 	if !w.watch(AsWritten) {
 		return false

@@ -67,6 +67,7 @@ func (w *Worker) placeTimes() bool {
 	b, result := &w.batch, w.result
 	for _, zoned := range w.back.zoned {
 		if zoned.Question != nil && result.Failure == nil {
+			zoned.Question.Field = w.plan.Outputs[zoned.output].Name
 			zoned.Question.Line, _ = w.Locate(nil, zoned.Row)
 			result.Failure = zoned.Question
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"unique"
 
 	"rowmill/core/internal/block"
 	"rowmill/core/internal/roles"
@@ -32,7 +33,7 @@ type inputFacts struct {
 	namesWin bool
 
 	// decided is what the resolved Recipe keeps of each column.
-	decided        map[string]parse.Decisions
+	decided        map[string]unique.Handle[parse.Decisions]
 	usesDeviceZone bool
 }
 
@@ -62,7 +63,7 @@ func (p *planner) startFacts(in *input, plan *block.Plan) error {
 	f := p.factsOf(in)
 	*f = inputFacts{
 		found: f.found, firstRow: f.firstRow, values: in.values,
-		stated: map[string]parse.Decisions{}, units: map[string]string{}, decided: map[string]parse.Decisions{},
+		stated: map[string]parse.Decisions{}, units: map[string]string{}, decided: map[string]unique.Handle[parse.Decisions]{},
 	}
 	for i, unit := range in.table.Units[:min(len(in.table.Units), len(in.columns))] {
 		f.units[in.columns[i].Name] = unit
@@ -149,11 +150,7 @@ func (p *planner) weighFiles() error {
 
 func (p *planner) weighFile(in *input) {
 	f := p.factsOf(in)
-	evidence := make([]parse.Evidence, len(in.columns))
-	for i, field := range in.columns {
-		evidence[i] = f.found.Read[field.Name]
-	}
-	f.conventions.Hints = parse.FileHints(evidence, recipe.Or(in.settings.Delimiter, "") == ";")
+	f.conventions.Hints = parse.FileHints(maps.Values(f.found.Read), recipe.Or(in.settings.Delimiter, "") == ";")
 	if f.conventions.NeverAsk { // each column speaks for itself
 		f.conventions.Hints.Decimal, f.conventions.Hints.DateOrder = "", ""
 	}
@@ -161,13 +158,14 @@ func (p *planner) weighFile(in *input) {
 	if in.values.Zone == "" && (in.values.Decimal == "" && in.values.DateOrder == "" || !p.isBatch()) {
 		return
 	}
-	for i, field := range in.columns {
-		if evidence[i].NeedsZone() && roles.ZonesIn(field.Name+" "+f.units[field.Name]) == nil {
+	for _, field := range in.columns {
+		evidence := f.found.Read[field.Name]
+		if evidence.NeedsZone() && roles.ZonesIn(field.Name+" "+f.units[field.Name]) == nil {
 			f.namesWin = true
 		}
-		c := p.conventionsFor(in, field.Name, &evidence[i])
+		c := p.conventionsFor(in, field.Name, &evidence)
 		c.Decimal, c.DateOrder = f.stated[field.Name].Decimal, f.stated[field.Name].DateOrder
-		spelled := parse.Spell(field.Name, evidence[i], p.target(), c)
+		spelled := parse.Spell(field.Name, evidence, p.target(), c)
 		f.asks = appendNew(f.asks, slices.DeleteFunc(slices.Clone(spellings), func(setting string) bool { return !spelled.Asks(setting) }))
 	}
 }
@@ -227,7 +225,9 @@ func (p *planner) conventionsOfTime(in *input, name string, others ...string) pa
 
 // decide notes how a column is read, for the resolved Recipe.
 func (f *inputFacts) decide(name string, decisions parse.Decisions, zone parse.ZoneChoice) {
-	decisions.Add(f.decided[name])
-	f.decided[name] = decisions
+	if earlier, found := f.decided[name]; found {
+		decisions.Add(earlier.Value())
+	}
+	f.decided[name] = unique.Make(decisions)
 	f.usesDeviceZone = f.usesDeviceZone || zone.Name != "" && zone.Source == parse.DeviceZone
 }

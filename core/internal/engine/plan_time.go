@@ -185,7 +185,7 @@ func (p *planner) spellTime(in *input, settings parse.TimeSettings) (parse.TimeS
 	conventions := p.conventionsOfTime(in, name, others...)
 	hints := &conventions.Hints
 	if allRows, _ := p.evidenceOf(in, p.time.Column, false); evidence.TwoWayDate != "" {
-		hints.DateOrder = cmp.Or(hints.DateOrder, parse.FileHints([]parse.Evidence{allRows}, false).DateOrder)
+		hints.DateOrder = cmp.Or(hints.DateOrder, parse.FileHints(slices.Values([]parse.Evidence{allRows}), false).DateOrder)
 		if hints.DateOrder == "" && len(p.inputs) == 1 {
 			hints.DateOrder = roles.OrderBySteps(&p.sample, p.time)
 		}

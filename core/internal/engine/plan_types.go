@@ -63,7 +63,7 @@ func (p *planner) completeOutput(output *block.Output, c *column, at int) {
 	}
 	spec := c.specs[at]
 	if spec != nil {
-		output.Spec = new(p.guarded(*spec, block.SurveyOutputs))
+		output.Spec = p.intern(p.guarded(*spec, block.SurveyOutputs))
 	} else if output.Column < 0 {
 		spec = cmp.Or(c.specs...)
 	}
@@ -74,6 +74,18 @@ func (p *planner) completeOutput(output *block.Output, c *column, at int) {
 			output.Field.Type = table.Text
 		}
 	}
+}
+
+// intern returns one Spec for all the columns that are read alike, since a table may have very many.
+func (p *planner) intern(spec parse.Spec) *parse.Spec {
+	spec.Name = ""
+	if p.specs[spec] == nil {
+		if p.specs == nil {
+			p.specs = map[parse.Spec]*parse.Spec{}
+		}
+		p.specs[spec] = new(spec)
+	}
+	return p.specs[spec]
 }
 
 // splitColumns marks the columns that have another for their words, in any input.
@@ -183,6 +195,7 @@ func (p *planner) inferColumn(column int, wants parse.Wants) error {
 		facts := p.factsOf(p.inputs[at])
 		_, name := p.evidenceOf(p.inputs[at], column, false)
 		spec.KeepSplit(facts.stated[name])
+		c.specs[at] = p.intern(*spec)
 		facts.decide(name, spec.Decisions(facts.conventions.Hints), spec.Zone)
 		p.tentative = p.tentative || spec.Tentative
 		c.longText = c.longText || !spec.IsString()

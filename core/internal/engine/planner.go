@@ -8,6 +8,7 @@ import (
 	"rowmill/core/internal/block"
 	"rowmill/core/internal/roles"
 	"rowmill/core/internal/table"
+	"rowmill/core/internal/table/parse"
 	"rowmill/core/recipe"
 )
 
@@ -31,6 +32,7 @@ type planner struct {
 	// collisions are rows that the tags chosen so far did not tell apart.
 	collisions table.Batch
 	passages   passages
+	specs      map[parse.Spec]*parse.Spec
 
 	// What settle decides.
 	guesses     []table.Guess

@@ -294,6 +294,20 @@ func TestExpressionsSeeTypes(t *testing.T) {
 	})
 }
 
+func TestTheColumnsOfAWideTableKeepTheirOwnValues(t *testing.T) {
+	var names, first, second, want []string
+	for i := range 600 {
+		names, first = append(names, fmt.Sprint("c", i)), append(first, []string{fmt.Sprint(i, ",50"), fmt.Sprint(i), "2024-07-01 10:00"}[i%3])
+		second = append(second, []string{"", fmt.Sprint(-i), ""}[i%3])
+		want = append(want, fmt.Sprintf(`"c%d":%s`, i, []string{fmt.Sprint(i, ".50"), fmt.Sprint(i), `"2024-07-01T10:00:00.000"`}[i%3]))
+	}
+	in := strings.Join(names, ";") + "\n" + strings.Join(first, ";") + "\n" + strings.Join(second, ";") + "\n"
+	got := shown(t, runJob(t.Context(), t, jobOf(t, way{}, []string{"to=jsonl"}, "a.csv", in)))
+	if !strings.HasPrefix(got, "{"+strings.Join(want, ",")+"}\n"+`{"c0":null,"c1":-1,"c2":null,"c3":null,"c4":-4,`) {
+		t.Errorf("got %.300s", got)
+	}
+}
+
 func TestInspectReadsWhatCouldChangeADecision(t *testing.T) {
 	found, err := Inspect(t.Context(), jobOf(t, way{}, []string{"to=tsfile"}, "a.csv", "time;v\n"+filler("%d;3\n")+"99999;12,75\n", "b.csv", "time,v\n-1,1.250\n"))
 	if err != nil {

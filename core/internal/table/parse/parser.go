@@ -92,7 +92,7 @@ func (p *Parser) Surprised() bool { return p.surprised }
 func (p *Parser) Spec() Spec { return p.spec }
 
 // Zoning returns what the last Parse met in the zone of times that name none.
-func (p *Parser) Zoning() Zoning { return p.clock.local.zoning(p.spec.Name) }
+func (p *Parser) Zoning() Zoning { return p.clock.local.zoning() }
 
 func (p *Parser) misfit(row int, why fault) {
 	p.misfits = append(p.misfits, row)

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 )
 
@@ -82,10 +83,11 @@ func (s *Spelled) Asks(setting string) bool {
 }
 
 // FileHints returns what the columns of one file suggest to each other.
-func FileHints(columns []Evidence, semicolons bool) (h Hints) {
+func FileHints(columns iter.Seq[Evidence], semicolons bool) (h Hints) {
 	var marks, orders, loneOrders []string
-	for i := range columns {
-		d := decider{e: &columns[i]}
+	var column Evidence
+	for column = range columns {
+		d := decider{e: &column}
 		e, n := d.e, &d.e.Counts
 		if n[dates]*2 >= n[values] && !undecided(n[onlyDayFirst], n[onlyMonthFirst]) {
 			if order := d.likelyDateOrder(); e.hasLoneOrder() {

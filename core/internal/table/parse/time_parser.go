@@ -78,7 +78,7 @@ func (p *TimeParser) Parse(src, timeOfDay *table.Column, b *table.Batch, parts .
 }
 
 // Zoning returns what the last Parse met in the zone of times that name none.
-func (p *TimeParser) Zoning() Zoning { return p.clock.local.zoning(p.spec.Name) }
+func (p *TimeParser) Zoning() Zoning { return p.clock.local.zoning() }
 
 func (p *TimeParser) surprise(surprising bool) {
 	p.surprised = p.surprised || surprising && !p.spec.Final

@@ -158,12 +158,7 @@ func (z *localZone) use(choice ZoneChoice) error {
 	return nil
 }
 
-func (z *localZone) zoning(column string) Zoning {
-	if z.question != nil {
-		z.question.Field = column
-	}
-	return Zoning{z.near, z.question, z.askedRow}
-}
+func (z *localZone) zoning() Zoning { return Zoning{z.near, z.question, z.askedRow} }
 
 // isCalm reports whether a wall time simply has the zone's offset field.
 func (z *localZone) isCalm(wall int64) bool {
