@@ -16,3 +16,9 @@ type Values struct {
 	// above. A resolved Recipe has an entry for each column that has a type.
 	Columns map[string]string `json:"columns,omitzero" flag:"read" takes:"COLUMN=DECISIONS" help:"How one column is read, as in 'flow=decimal:comma words:split'; the keys are type, decimal, date-order, zone, epoch and words"`
 }
+
+// HasAnswers reports whether the Recipe has a setting that, in a batch, is only
+// for the files that need it. To tell which those are, the batch must be Shared.
+func (r Recipe) HasAnswers() bool {
+	return r.Values.Decimal != "" || r.Values.DateOrder != "" || r.TsFile.Epoch != ""
+}
