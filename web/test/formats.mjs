@@ -1,5 +1,6 @@
 // Containers, files of several tables, and shapes.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 import { makeZip } from "client-zip";
 import * as user from "./harness.mjs";
@@ -33,6 +34,45 @@ test("formats and shapes", async (t) => {
     assert.equal((await user.convert(page)).text, "k,x,y\n1,2,\n3,,4\n");
     await field(page, "Sheet or table").selectOption("b.csv");
     assert.equal((await user.convert(page)).text, "k,y\n3,4\n");
+  });
+
+  const sheet = (name, value) =>
+    `<worksheet><sheetData><row><c t="inlineStr"><is><t>${name}</t></is></c></row><row><c><v>${value}</v></c></row></sheetData></worksheet>`;
+  const OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+  const link = (id, type, target) => `<Relationship Id="${id}" Type="${OFFICE}/${type}" Target="${target}"/>`;
+  const book = await zipOf({
+    "[Content_Types].xml": "<Types/>",
+    "_rels/.rels": `<Relationships>${link("w", "officeDocument", "xl/workbook.xml")}</Relationships>`,
+    "xl/workbook.xml": `<workbook xmlns:r="${OFFICE}"><sheets><sheet name="Rain" r:id="a"/><sheet name="Sun" r:id="b"/></sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships>${link("a", "worksheet", "a.xml")}${link("b", "worksheet", "b.xml")}</Relationships>`,
+    "xl/a.xml": sheet("mm", 1.5),
+    "xl/b.xml": sheet("hours", 7),
+  });
+  await start("a workbook gives a file for each sheet, or the chosen one", { "weather.xlsx": book }, async () => {
+    const all = user.unzip((await user.convert(page, "csv")).bytes);
+    assert.deepEqual(all, { "weather.Rain.csv": "mm\n1.5\n", "weather.Sun.csv": "hours\n7\n" });
+    for (const name of ["Sun", "Rain"]) {
+      await field(page, "Sheet or table").selectOption(name);
+      assert.equal((await user.convert(page)).text, all[`weather.${name}.csv`]);
+    }
+  });
+
+  await t.test("a server's data folder is one input, whose later rows win", async (t) => {
+    t.after(() => user.button(page, "Start over").click());
+    const tsfile = (rows) =>
+      user.shell("rowmill convert a.csv --to tsfile --table pumps --tags site --epoch ms", user.folderOf({ "a.csv": `time,site,flow\n${rows}` }));
+    const files = {
+      "data/sequence/plant/1/0/1767225600000-1-0-0.tsfile": tsfile("1000,n,1.5\n2000,n,2.5\n"),
+      "data/unsequence/plant/1/0/1767225600001-2-0-0.tsfile": tsfile("2000,n,9.5\n"),
+    };
+    await user.drop(page, [join(user.folderOf(files), "data")]);
+    assert.deepEqual(await user.chips(page), ["data"]);
+    const { name, text } = await user.convert(page, "csv");
+    assert.equal(text, "time,site,flow\n1000,n,1.5\n2000,n,9.5\n");
+    const results = await user.commandResults(page, files);
+    assert.deepEqual(Object.entries(results).map(([name, bytes]) => [name, String(bytes)]), [[name, text]]);
+    await user.tab(page, "Chart");
+    await page.getByText(/^2 rows, /).waitFor();
   });
 
   const tables = {
