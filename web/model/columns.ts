@@ -50,6 +50,16 @@ export function setEntry(
   return { values: { [setting]: entries.length > 0 ? Object.fromEntries(entries) : undefined } };
 }
 
+/** The settings whose answers may differ by column. */
+export const BY_COLUMN = ["words", "decimal", "date-order"];
+
+/** Answers a question for one column, beside what else is stated of it. */
+export function decide({ recipe }: Columns, name: string, setting: string, answer: string): Restated {
+  const all = new Map(Object.entries(recipe.values?.columns ?? {}));
+  all.set(name, [all.get(name), `${setting}:${answer}`].filter(Boolean).join(" "));
+  return { values: { "values.columns": Object.fromEntries(all) } };
+}
+
 /** The tags follow the columns' order, after any that are no columns. */
 const tagsOf = (recipe: Recipe, offered: Offered[]): string[] => [
   ...(recipe.tsfile?.tags ?? []).filter((tag) => Object.hasOwn(recipe.tsfile?.constantTags ?? {}, tag)),

@@ -15,7 +15,9 @@ export const heirOf = (old: Data, fresh: Data[]): Data | undefined =>
 function movedTo(data: Data, folder: string, name: string): Data {
   const [from, to] = [pathOf(data), folder + name];
   if (from === to) return data;
-  const inputs = data.inputs.map((input) => input.name.startsWith(from) ? { ...input, name: to + input.name.slice(from.length) } : input);
+  const inputs = data.inputs.map((input) =>
+    input.name.startsWith(from) ? { ...input, name: to + input.name.slice(from.length) } : input,
+  );
   return { ...data, folder, name, inputs };
 }
 

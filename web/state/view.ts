@@ -57,6 +57,7 @@ async function refresh(): Promise<void> {
     }
     if (mine === latest && data) noteRefusal(now, data);
   });
+  if (mine === latest) await refresh(); // a conversion may have ended meanwhile
 }
 
 /** Returns the Recipe by which the job, as it is, has converted some data. */

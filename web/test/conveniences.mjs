@@ -48,6 +48,15 @@ test("reading", async (t) => {
     },
   );
 
+  const worded = ["1.5,2.5", "Bad,Off", "3.5,4.5"].map((cells, i) => `2026-03-0${i + 1}T00:00Z,${cells}\n`).join("");
+  await start("a question is answered column by column", { "a.csv": `time,a,b\n${worded}` }, async () => {
+    await user.format(page).selectOption("tsfile");
+    await page.getByLabel("Answer for this column alone").check();
+    await user.button(page, /text column beside/).click();
+    await page.locator(".question", { hasText: "column “b”" }).getByRole("button", { name: /no value/ }).click();
+    assert.deepEqual((await user.grid(page, "Output"))[0], ["time", "a", "a_text", "b"]);
+  });
+
   await start("the zone is in sight when it matters", { "a.csv": "time,v\n2026-03-01 06:00,1.5\n" }, async () => {
     assert.equal(await field(page, "Time zone").count(), 0);
     await user.format(page).selectOption("tsfile");

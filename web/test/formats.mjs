@@ -60,7 +60,10 @@ test("formats and shapes", async (t) => {
   await t.test("a server's data folder is one input, whose later rows win", async (t) => {
     t.after(() => user.button(page, "Start over").click());
     const tsfile = (rows) =>
-      user.shell("rowmill convert a.csv --to tsfile --table pumps --tags site --epoch ms", user.folderOf({ "a.csv": `time,site,flow\n${rows}` }));
+      user.shell(
+        "rowmill convert a.csv --to tsfile --table pumps --tags site --epoch ms",
+        user.folderOf({ "a.csv": `time,site,flow\n${rows}` }),
+      );
     const files = {
       "data/sequence/plant/1/0/1767225600000-1-0-0.tsfile": tsfile("1000,n,1.5\n2000,n,2.5\n"),
       "data/unsequence/plant/1/0/1767225600001-2-0-0.tsfile": tsfile("2000,n,9.5\n"),
@@ -70,7 +73,10 @@ test("formats and shapes", async (t) => {
     const { name, text } = await user.convert(page, "csv");
     assert.equal(text, "time,site,flow\n1000,n,1.5\n2000,n,9.5\n");
     const results = await user.commandResults(page, files);
-    assert.deepEqual(Object.entries(results).map(([name, bytes]) => [name, String(bytes)]), [[name, text]]);
+    assert.deepEqual(
+      Object.entries(results).map(([name, bytes]) => [name, String(bytes)]),
+      [[name, text]],
+    );
     await user.tab(page, "Chart");
     await page.getByText(/^2 rows, /).waitFor();
   });

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
 import type { Problem } from "../../wasm/client/types.ts";
-import { setRole } from "../model/columns.ts";
+import { BY_COLUMN, decide, setRole } from "../model/columns.ts";
 import { removeEdit, revertEdits } from "../model/edits.ts";
 import { asData, remove } from "../model/intake.ts";
 import { pathOf } from "../model/job.ts";
@@ -52,10 +53,13 @@ function Box(props: {
 /** A fault with its way out, or a question with its answers. */
 export function ProblemBox({ problem, provisional }: { problem: Problem; provisional?: boolean }) {
   const { setting, choices = [], remedy } = problem;
+  const [alone, setAlone] = useState(false);
+  const column = BY_COLUMN.includes(setting ?? "") && choices.length > 0 ? problem.field : undefined;
   const answers = (setting ? choices : []).map(({ value, label }) => ({
     label: setting === "encoding" ? `${label} (${ENCODINGS[value] ?? value})` : label,
     run() {
-      answer(setting as string, value);
+      if (alone && column) restate(decide(columnsNow(), column, setting as string, value));
+      else answer(setting as string, value);
       document.getElementById("convert")?.focus();
     },
   }));
@@ -69,6 +73,12 @@ export function ProblemBox({ problem, provisional }: { problem: Problem; provisi
     >
       {place && <p class="hint">In {place}.</p>}
       {remedy && answers.length === 0 && <p>{sentence(withLabels(remedy))}</p>}
+      {column && (
+        <label class="check">
+          <input type="checkbox" checked={alone} onChange={() => setAlone(!alone)} />
+          Answer for this column alone
+        </label>
+      )}
       {provisional && <p>Only the start has been read. The rest of the file may settle this by itself.</p>}
     </Box>
   );

@@ -17,11 +17,13 @@ export function ShapeOffer() {
   return (
     <div class="box question">
       <Icon name="question" />
-      <div class="buttons">
-        <p>This file holds its rows further in.</p>
-        <button type="button" onClick={take}>
-          {offer.text}
-        </button>
+      <div>
+        <p>The file seems to hold its rows further in.</p>
+        <div class="buttons">
+          <button type="button" onClick={take}>
+            {offer.text}
+          </button>
+        </div>
       </div>
     </div>
   );

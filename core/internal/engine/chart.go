@@ -61,6 +61,7 @@ type Charted struct {
 // on the number of buckets. A text input's times are read as for a TsFile.
 func Chart(ctx context.Context, spec Job, request ChartRequest) (*Charted, error) {
 	spec.KeepRejects, spec.Shared, spec.Separate, spec.Recipe.Values.Words = true, nil, true, "null"
+	spec.Recipe.Output = recipe.Output{Format: format.SeriesOutput().Name} // so that units and footers are no rows
 	chart := new(Charted)
 	err := run(ctx, spec, func(j *job) error {
 		p, err := j.planChart(chart, request.Column)

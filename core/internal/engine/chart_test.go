@@ -59,6 +59,10 @@ func TestChart(t *testing.T) {
 			"words among numbers", nil, ChartRequest{}, "t,v\n1970-01-01T00:00:01Z,1.5\n1970-01-01T00:00:02Z,Bad\n1970-01-01T00:00:03Z,2.5\n",
 			"v of [v] " + whole + "0 rejected: [1 3] [1.5 2.5] [1.5 2.5]",
 		},
+		{
+			"a row of units", []string{"to=csv"}, ChartRequest{}, "t,v\nUTC,mm\n1970-01-01T00:00:01Z,1.5\n1970-01-01T00:00:02Z,2\n1970-01-01T00:00:03Z,2.5\n",
+			"v of [v] " + whole + "0 rejected: [1 2 3] [1.5 2 2.5] [1.5 2 2.5]",
+		},
 		{"a column of text", nil, ChartRequest{Column: "d"}, chartedText, `unknown column of numbers "d"; use one of a, b`},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
