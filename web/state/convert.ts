@@ -22,7 +22,7 @@ import { intakeSettled } from "./intake.ts";
 import { edit, job } from "./job.ts";
 import { Meter } from "./meter.ts";
 import { notify } from "./notice.ts";
-import { clearRun, fail, isRunning, type Run, run, type Task, type TaskState } from "./outcome.ts";
+import { clearRun, currentRun, fail, isRunning, type Run, run, type Task, type TaskState } from "./outcome.ts";
 import { Store } from "./store.ts";
 
 /** Where results go. */
@@ -33,8 +33,14 @@ export interface Delivery {
   take(finished: AsyncIterable<Task>, now: Job): Promise<void>;
 }
 
+/** Returns each task's mends, if the job as it is has been converted. */
+export function currentMends(): Mend[][] {
+  const last = currentRun();
+  return last?.stage === "done" ? last.tasks.map(({ mends }) => mends) : [];
+}
+
 /** `mends` has those of each task, in the tasks' order. */
-export async function convert(delivery: Delivery, mends: Mend[][] = []): Promise<void> {
+export async function convert(delivery: Delivery, mends = currentMends()): Promise<void> {
   if (isRunning()) return;
   clearRun();
   const began = performance.now();

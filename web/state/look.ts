@@ -40,12 +40,12 @@ const UNGUESSED_BYTES = 256 << 10;
 /** The columns of a merge are previewed from so many of its files. */
 const MOST_MERGED = 50;
 
-/** Yields what the first rows show, and then what all of them do if that may differ. */
+/** Yields what the first rows show, and then what all of them do if that may differ, unless `checking` is aborted. */
 export async function* look(
   client: Client,
   subject: Subject,
   before: View,
-  outdated: AbortSignal,
+  checking: AbortController,
 ): AsyncGenerator<View> {
   const { job, data } = subject;
   const { configured, offered, soundEdits } = before.data?.id === data?.id ? before : ({} as View);
@@ -54,7 +54,7 @@ export async function* look(
     const stated = await client.ask<Configured>("configure", [], optionsOf(job));
     next = { ...next, configured: stated, command: stated };
     if (!data) return yield next;
-    for await (const [preview, last] of previews(client, { ...subject, data }, stated.recipe, outdated)) {
+    for await (const [preview, last] of previews(client, { ...subject, data }, stated.recipe, checking)) {
       next = { ...next, preview, offered: preview.offered, problem: preview.failure };
       if (preview.failure?.kind !== "setting") next.soundEdits = job.edits;
       if (!last) yield { ...next, stale: true };
@@ -72,7 +72,7 @@ async function* previews(
   client: Client,
   { job, data, part, patient, decided }: Subject & { data: Data },
   stated: Recipe,
-  outdated: AbortSignal,
+  checking: AbortController,
 ): AsyncGenerator<[Preview, last: boolean]> {
   const options = optionsOf(job);
   const merged = job.batch === "merge";
@@ -93,7 +93,8 @@ async function* previews(
   const size = sizeOf(sharing || merged ? job.data : together);
   if (!(first.partial || first.provisional) || (size > CHECKED_BYTES && !patient)) return yield [first, true];
   if (size > UNGUESSED_BYTES) yield [first, false];
-  const signal = AbortSignal.any([outdated, ...(patient ? [] : [AbortSignal.timeout(CHECK_MS)])]);
+  const { signal } = checking;
+  if (!patient) setTimeout(() => checking.abort(), CHECK_MS);
   try {
     const all = job.data.flatMap((one) => one.inputs);
     const shared = sharing

@@ -26,14 +26,14 @@ export const catalog = new Store<Catalog | undefined>(undefined);
 /** A short conversion has every core to itself; beside a longer one the preview goes ahead. */
 const YIELD_MS = 1500;
 
-let latest: { subject: Subject; shown: Shown; outdated: AbortController } | undefined;
+let latest: { subject: Subject; shown: Shown; checking: AbortController } | undefined;
 
 export function followJob(): void {
   for (const store of [job, shown, arriving, run]) store.follow(refresh);
 }
 
 async function refresh(): Promise<void> {
-  if (arriving.value.length > 0 || isRunning()) latest?.outdated.abort();
+  if (arriving.value.length > 0 || isRunning()) latest?.checking.abort();
   const now = job.value;
   const { id, part, wholeFor } = shown.value;
   const data = now.data.find((one) => one.id === id) ?? now.data[0];
@@ -41,17 +41,17 @@ async function refresh(): Promise<void> {
   const decided = unchanged && view.value.preview?.partial ? decidedFor(data) : undefined;
   if (unchanged && (!decided || latest?.subject.decided)) return;
 
-  latest?.outdated.abort();
+  latest?.checking.abort();
   const patient = Boolean(wholeFor && sameWork(wholeFor, now));
   const subject = { job: now, data, part: data?.id === id ? part : undefined, patient, decided };
-  const mine = { subject, shown: shown.value, outdated: new AbortController() };
+  const mine = { subject, shown: shown.value, checking: new AbortController() };
   latest = mine;
   if (now.data.length + now.layers.length === 0) return view.set({ stale: false });
   if (!view.value.stale) view.update({ stale: true });
   await Promise.race([whenIdle(), new Promise((later) => setTimeout(later, YIELD_MS))]);
   await withViewer(async (client) => {
     if (mine !== latest) return;
-    for await (const next of look(client, subject, view.value, mine.outdated.signal)) {
+    for await (const next of look(client, subject, view.value, mine.checking)) {
       if (mine === latest) view.set(next);
       if (!catalog.value) catalog.set(await client.ask<Catalog>("catalog", []).catch(() => undefined));
     }

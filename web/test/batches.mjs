@@ -70,6 +70,17 @@ test("batches", async (t) => {
     await user.status(page, /^Failed/);
     assert.deepEqual(await chosen(), saved);
   });
+
+  await t.test("nor a part of a result that turns out to be several", async () => {
+    const chosen = await mockPickers(page);
+    const before = await chosen();
+    const points = Array.from({ length: 300_000 }, (_, i) => `pump flow=1.5 ${1767225600000 + i}000000\n`);
+    await user.pick(page, { "late.lp": `${points.join("")}valve open=true 1767225600000000000\n` });
+    await user.settled(page);
+    await user.button(page, "Save to a file…").click();
+    assert.match(await user.status(page, /^Failed/), /several results/);
+    assert.deepEqual(await chosen(), before);
+  });
 });
 
 test("progress moves in a batch of files that each take no time", async (t) => {

@@ -53,7 +53,10 @@ test("reading", async (t) => {
     await user.format(page).selectOption("tsfile");
     await page.getByLabel("Answer for this column alone").check();
     await user.button(page, /text column beside/).click();
-    await page.locator(".question", { hasText: "column “b”" }).getByRole("button", { name: /no value/ }).click();
+    await page
+      .locator(".question", { hasText: "column “b”" })
+      .getByRole("button", { name: /no value/ })
+      .click();
     assert.deepEqual((await user.grid(page, "Output"))[0], ["time", "a", "a_text", "b"]);
   });
 

@@ -161,7 +161,7 @@ test("rejected rows", async (t) => {
       await user.downloadOf(page, () => user.button(page, "Add them to the result").click());
       await user.status(page, outcome);
     }
-    const { name, text } = await user.downloadOf(page, () => user.button(page, "Download again").click());
+    const { name, text } = await user.convert(page);
     const rows = text
       .trim()
       .split("\n")

@@ -23,7 +23,7 @@ const BATCHES: Options = [
 ];
 
 /** No configuration is larger. */
-const SETTINGS_BYTES = 1 << 20;
+const SETTINGS_BYTES = 4 << 20;
 const FIRST_SHOWN = 6;
 
 /** All that the job has, each as a chip: data, and then settings in the order in which they beat each other. */

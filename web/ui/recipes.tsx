@@ -1,6 +1,7 @@
 import { deviceZone } from "../../wasm/client/client.ts";
 import { pick } from "../io/dropped.ts";
 import { commandOf, RECIPE_FILE } from "../model/command.ts";
+import { currentMends } from "../state/convert.ts";
 import { job } from "../state/job.ts";
 import { useCurrentRun } from "../state/outcome.ts";
 import * as library from "../state/recipes.ts";
@@ -34,6 +35,7 @@ export function Recipes() {
         <>
           <h3>Command line</h3>
           <Copyable what="command" text={commandOf(now, command, preview?.recipe, deviceZone())} />
+          {currentMends().flat().length > 0 && <p class="hint">It lacks the rows that you mended here.</p>}
           {!command.complete && (
             <p class="hint">Flags cannot say all of this recipe. Export it, and put {RECIPE_FILE} beside the data.</p>
           )}
