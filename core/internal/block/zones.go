@@ -1,7 +1,6 @@
 package block
 
 import (
-	"hash/fnv"
 	"slices"
 
 	"rowmill/core/internal/table"
@@ -11,7 +10,7 @@ import (
 // Passage is the times of one Output and one device around one repeated hour.
 type Passage struct {
 	Output int
-	Device uint64 // a hash of the tags
+	Device string // its tags
 	Hour   parse.RepeatedHour
 }
 
@@ -96,18 +95,16 @@ func (w *Worker) placeTimes() bool {
 
 func compareLast(r RowRange, row int64) int { return int(min(max(r.Last-row, -1), 1)) }
 
-// device hashes the tags of a row of the chosen columns.
-func (k *back) device(b *table.Batch, row int) uint64 {
+// device joins the tags of a row of the chosen columns.
+func (k *back) device(b *table.Batch, row int) string {
 	if k.plan.Series == nil {
-		return 0
+		return ""
 	}
 	k.tags = k.tags[:0]
 	for _, tag := range k.plan.Series.Tags {
 		if tag >= 0 {
-			k.tags = append(b.Columns[tag].AppendCell(k.tags, row), 0xff)
+			k.tags = append(b.Columns[tag].AppendCell(k.tags, row), 0)
 		}
 	}
-	hash := fnv.New64a()
-	hash.Write(k.tags)
-	return hash.Sum64()
+	return string(k.tags)
 }

@@ -48,8 +48,8 @@ func (p *planner) resolved(in *input) recipe.Recipe {
 		r.Values.Zone = p.Zone
 	}
 	r.Values.Columns = maps.Clone(in.values.Columns)
-	for name, handle := range facts.decided {
-		decided := handle.Value()
+	for name, shared := range facts.decided {
+		decided := *shared
 		decided.Add(facts.stated[name])
 		if text := decided.String(); text != "" && r.Values.Columns == nil {
 			r.Values.Columns = map[string]string{name: text}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"unique"
 
 	"rowmill/core/internal/block"
 	"rowmill/core/internal/roles"
@@ -32,8 +31,9 @@ type inputFacts struct {
 	// namesWin says that a stated zone is only for the columns whose names have none.
 	namesWin bool
 
-	// decided is what the resolved Recipe keeps of each column.
-	decided        map[string]unique.Handle[parse.Decisions]
+	// decided is what the resolved Recipe keeps of each column. Columns that are alike share one of the distinct.
+	decided        map[string]*parse.Decisions
+	distinct       map[parse.Decisions]*parse.Decisions
 	usesDeviceZone bool
 }
 
@@ -63,7 +63,7 @@ func (p *planner) startFacts(in *input, plan *block.Plan) error {
 	f := p.factsOf(in)
 	*f = inputFacts{
 		found: f.found, firstRow: f.firstRow, values: in.values,
-		stated: map[string]parse.Decisions{}, units: map[string]string{}, decided: map[string]unique.Handle[parse.Decisions]{},
+		stated: map[string]parse.Decisions{}, units: map[string]string{}, decided: map[string]*parse.Decisions{}, distinct: map[parse.Decisions]*parse.Decisions{},
 	}
 	for i, unit := range in.table.Units[:min(len(in.table.Units), len(in.columns))] {
 		f.units[in.columns[i].Name] = unit
@@ -226,8 +226,11 @@ func (p *planner) conventionsOfTime(in *input, name string, others ...string) pa
 // decide notes how a column is read, for the resolved Recipe.
 func (f *inputFacts) decide(name string, decisions parse.Decisions, zone parse.ZoneChoice) {
 	if earlier, found := f.decided[name]; found {
-		decisions.Add(earlier.Value())
+		decisions.Add(*earlier)
 	}
-	f.decided[name] = unique.Make(decisions)
+	if f.distinct[decisions] == nil {
+		f.distinct[decisions] = new(decisions)
+	}
+	f.decided[name] = f.distinct[decisions]
 	f.usesDeviceZone = f.usesDeviceZone || zone.Name != "" && zone.Source == parse.DeviceZone
 }
