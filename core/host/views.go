@@ -11,8 +11,8 @@ import (
 // Views is the part of a Request that says what to show of a job.
 type Views struct {
 	engine.PreviewRequest
-	Search string `json:"search"` // for devices
-	Chart engine.ChartRequest `json:"chart"`
+	Search string              `json:"search"` // for devices
+	Chart  engine.ChartRequest `json:"chart"`
 }
 
 // view runs a method that shows a job without converting it.
