@@ -119,9 +119,14 @@ export function optionsOf(job: Job): Options {
 /** Reports whether the results of a batch get the same columns. */
 export const sharesHeader = (recipe: Recipe | undefined): boolean => recipe?.oneHeader ?? recipe?.sortColumns ?? false;
 
-/** Reports whether all of a batch is read before any of it is converted. */
-export const needsSharing = (job: Job, recipe: Recipe): boolean =>
-  tasksOf(job).length > 1 && (sharesHeader(recipe) || Boolean(outputNamed(job.format).write.schema));
+/**
+ * Reports whether all of a batch is read before any of it is converted: for one
+ * header or schema, or to find the files that an answer is meant for.
+ */
+export function needsSharing(job: Job, recipe: Recipe): boolean {
+  const answered = recipe.values?.decimal ?? recipe.values?.dateOrder ?? recipe.tsfile?.epoch;
+  return tasksOf(job).length > 1 && Boolean(sharesHeader(recipe) || outputNamed(job.format).write.schema || answered);
+}
 
 /** Notes what became of data, by its id. Settings that have served are no longer kept for the next data. */
 export function conclude(job: Job, ran: Job, fates: Map<number, Data["fate"]>): Job {

@@ -97,13 +97,13 @@ function rejectsOf({ data, inputs, state }: Task): Parameters<typeof rememberRej
   });
 }
 
-/** The files of a batch share one schema where the format has one, and one header if that is wanted. */
+/** Adds what the files of a batch share. */
 async function optionsFor(now: Job, signal: AbortSignal): Promise<ConvertOptions> {
   const options = { ...optionsOf(now), stem: now.batch === "merge" && now.data.length > 1 ? "merged" : undefined };
   if (!options.batch) return options;
   const { recipe } = await converter.ask<Configured>("configure", [], { ...options, signal });
   if (!needsSharing(now, recipe)) return options;
-  run.update({ preparing: "Reading the files to give them the same columns…" });
+  run.update({ preparing: "Reading the files for what they have in common…" });
   const inputs = now.data.flatMap((data) => data.inputs);
   const shared = await converter.share(inputs, { ...options, oneHeader: sharesHeader(recipe), signal });
   run.update({ preparing: undefined });

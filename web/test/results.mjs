@@ -169,6 +169,17 @@ test("results and their jobs", async (t) => {
     await user.button(page, "Start over").click();
   });
 
+  const mixed = { "de.csv": "k;v\na;1,250\nb;2,500\n", "us.csv": "k,v\na,1.250\nb,3.5\n" };
+  await start("an answer for one file of a batch leaves alone another that needs none", mixed, async () => {
+    await user.format(page).selectOption("jsonl");
+    await field(page, "Decimal mark").selectOption("comma");
+    const zip = user.unzip((await user.convert(page)).bytes);
+    const firsts = Object.values(zip).map((text) => JSON.parse(text.split("\n")[0]).v);
+    assert.deepEqual(firsts, [1.25, 1.25]);
+    const results = await user.commandResults(page, mixed);
+    assert.deepEqual(Object.values(results).map(String), Object.values(zip));
+  });
+
   await start("a result that may be split is not saved to one file", { "a.csv.gz": gzipSync(TABLE) }, async () => {
     await user.button(page, "Save to a file…").waitFor();
     await user.format(page).selectOption("excel-csv");
