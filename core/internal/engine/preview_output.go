@@ -13,18 +13,18 @@ import (
 // previewOutput writes an input's first rows with the output's own writer and
 // reads them back, so that names, order and cells are those of the result.
 func (p *planner) previewOutput(in *input, view *Previewed, rows int) error {
+	view.Output = p.plannedGrid(in)
 	file, err := p.writeStart(in, view, rows)
 	if err != nil {
+		view.Output = Grid{}
 		return err
 	}
-	planned := p.plannedGrid(in)
-	view.Output = planned
-	if file.rows == 0 {
-		return nil
+	// A text that starts as a PDF or a web page does is refused, so its rows stay as the writer got them.
+	if read, err := p.readBack(in.plan.Target(), file.Bytes(), rows); err == nil && file.rows > 0 {
+		read.adopt(view.Output, p.writing.Binary)
+		view.Output = read
 	}
-	view.Output, err = p.readBack(in.plan.Target(), file.Bytes(), rows)
-	view.Output.adopt(planned, p.writing.Binary)
-	return err
+	return nil
 }
 
 // memoryFile is a result that is kept in memory.
@@ -61,6 +61,7 @@ func (p *planner) writeStart(in *input, view *Previewed, rows int) (*memoryFile,
 	run.watcher = &block.Worker{Watch: func(point block.Point, b *table.Batch) bool {
 		if point == block.AsWritten {
 			wanted -= keepFirst(b, wanted)
+			view.Output.fill(b, rows)
 		}
 		return true
 	}}

@@ -119,6 +119,7 @@ func TestPreviewShowsWhatIsWritten(t *testing.T) {
 		{"keys renamed alike", []string{"to=jsonl", "select=Site,Flow", "rename=Site=a", "rename=Flow=a"}, "Site>a:text: Flow>a_2:int64: | n 1"},
 		{"a header renamed alike", []string{"select=Site,Flow", "rename=Site=a", "rename=Flow=a"}, "Site>a:text: Flow>a:text: | n 1"},
 		{"apostrophes", []string{"to=excel-csv", "select=Pump", "rename=Pump=@a"}, "Pump>'@a:text: | '=p"},
+		{"a result that no reader takes", []string{"select=Site", "rename=Site=<html>"}, "Site><html>:text: | n"},
 		{"no header", []string{"to=tsv", "select=Site", "out-header=false"}, "Site>Site:text: | n"},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
