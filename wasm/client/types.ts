@@ -76,6 +76,4 @@ export interface Report extends Engine.Report {
 }
 
 /** What the files of a batch have in common. It is opaque. */
-export interface Shared {
-  findings: unknown;
-}
+export type Shared = Readonly<Record<string, unknown>>;

@@ -73,7 +73,7 @@ func (a *app) convert(o *convertOptions, paths []string) error {
 			all = append(all, &conversion{app: a, job: job, paths: path, output: o.folderFor(output, path[0]), rejects: o.folderFor(rejects, path[0])})
 		}
 		oneHeader := job.Recipe.SharesHeader()
-		if oneHeader || outputOf(job.Recipe.Output).Write.Schema {
+		if oneHeader || outputOf(job.Recipe.Output).Write.Schema || job.Recipe.HasAnswers() {
 			if err := a.share(all, oneHeader); err != nil {
 				return err
 			}

@@ -56,3 +56,10 @@ func TestMoreInputsThanOpenFiles(t *testing.T) {
 		stdout: "901\n300\n",
 	}})
 }
+
+func TestAnAnswerLeavesTheOtherFilesOfABatchAlone(t *testing.T) {
+	const row = `{"n":1,"v":1.250}` + "\n"
+	play(t, files{"us.csv": "n,v\n1,1.250\n", "de.csv": "n;v\n1;1,250\n"}, []scenario{
+		{line: "rowmill convert -q us.csv de.csv --to jsonl -o out/ --decimal comma", changes: files{"out/us.jsonl": row, "out/de.jsonl": row}},
+	})
+}
