@@ -62,6 +62,9 @@ func (p *Profile) describedBy(row, names *Row, continues bool, body []*Row) bool
 	if row.Broken || p.Typed == 0 {
 		return false
 	}
+	if row.Filled == names.Filled && row.Filled > 1 && p.Shapes[0] == Moment && !slices.ContainsFunc(row.Shapes, func(s Shape) bool { return s > Missing }) {
+		return true // a dash for each unit, even that of the time
+	}
 	if row.Hashed() && names.Hashed() {
 		return row.IsRemark() || row.typedCells() == 0 && p.Shapes[0].Typed()
 	}
@@ -89,7 +92,7 @@ func (p *Profile) describedBy(row, names *Row, continues bool, body []*Row) bool
 	if row.lead() == Empty && others == 0 && n == p.Typed && all(body, func(r *Row) bool { return r.lead() != Empty }) {
 		return true // it lacks what every row starts with
 	}
-	return others == 0 && p.LeadsTyped() && (n > 1 && row.IsDistinct() || row.lead() == Empty && p.Shapes[0] == Moment)
+	return others == 0 && p.LeadsTyped() && (n > 1 && (row.IsDistinct() || n == p.Typed && p.Shapes[0] == Moment) || row.lead() == Empty && p.Shapes[0] == Moment)
 }
 
 func isWords(r *Row) bool { return r.typedCells() == 0 }

@@ -29,6 +29,14 @@ func findTop(rows []*Row) int {
 	s := search{NewProfile(body), rows, width, usualReach(body)}
 
 	remarks := s.leadingRemarks()
+	for i, row := range rows {
+		if !row.Hashed() {
+			break
+		}
+		if s.isMarkedHeader(row) && !row.IsRemark() {
+			return i
+		}
+	}
 	s.rows = rows[remarks:]
 	data := slices.IndexFunc(s.rows, func(r *Row) bool { return r.Width == width && r.Filled*2 > s.used && s.Holds(r) })
 	switch {
@@ -91,7 +99,7 @@ func (s *search) leadingRemarks() int {
 
 // isMarkedHeader knows "# x y" above two columns, where the hash is a cell of its own.
 func (s *search) isMarkedHeader(row *Row) bool {
-	return row.Width == s.width+1 && string(row.Cells[0]) == "#" && row.typedCells() == 0
+	return row.Width == s.width+1 && row.HasMarkCell() && row.typedCells() == 0
 }
 
 // isFullHeader reports whether a row names every typed column, and reaches as
@@ -101,6 +109,8 @@ func (s *search) isFullHeader(row *Row) bool {
 	return like == 0 && unlike != 0 && bits.OnesCount64(unlike) >= s.Typed-1 && !row.IsRule() &&
 		row.Used >= s.used && row.Filled >= s.used-1 && (row.Used <= s.width || s.isMarkedHeader(row))
 }
+
+func (s *search) isFullHeaderOfWords(row *Row) bool { return isWords(row) && s.isFullHeader(row) }
 
 // couldBeHeader also takes a header that lacks some names or has some to spare.
 // A row of another width that holds values is about something else.
@@ -123,6 +133,11 @@ func (s *search) headerAbove(data int) int {
 		if s.isFullHeader(above[i]) && above[i].Filled >= s.used && s.displaces(i, first, data) {
 			first = i
 		}
+	}
+	// Under rows of settings, the names may have one to spare for a column that stays empty.
+	if last := above[data-1]; data-first > 2 && last.Used == s.width+1 && last.Filled == last.Used && isWords(last) && !last.hasUnits() &&
+		!last.Wordy(last.Used) && !all(above[first:], isWords) && !slices.ContainsFunc(above[:first+1], s.isFullHeaderOfWords) {
+		return data - 1
 	}
 	if s.NamedBy(above[first]) && !s.mayBeTableRows(first) {
 		return first
@@ -170,7 +185,7 @@ func (s *search) displaces(later, earlier, data int) bool {
 		return false
 	case row.Used > s.width && !s.isMarkedHeader(row):
 		return row.Wordy(2*row.Width) && header.Width == s.width || header.HasUsualName() && !row.HasUsualName() ||
-			(apart || valued(row) || later+1 < data && s.isFullHeader(s.rows[later+1])) && s.Typed > 1
+			(unitsFollow && header.Width == s.width || apart || valued(row) || later+1 < data && s.isFullHeader(s.rows[later+1])) && s.Typed > 1
 	case row.Width < s.width && row.Width < header.Used:
 		return apart || s.Typed > 1 || header.HasUsualName()
 	case row.Used < s.used:

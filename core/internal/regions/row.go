@@ -104,6 +104,12 @@ func (r *Row) IsRemark() bool {
 	return r.Hashed() && (len(r.Text) == 1 || r.Text[1] == ' ' || r.Text[1] == '\r' || r.Text[1] == '\n')
 }
 
+// HasMarkCell reports whether the first cell only marks the names after it: a
+// hash, or the "#Fields:" of the W3C's extended log format.
+func (r *Row) HasMarkCell() bool {
+	return r.Hashed() && isOneOf(r.Cells[0], "#", "#fields", "#fields:")
+}
+
 // Wordy reports whether the row reads like a sentence, with so many spaces.
 func (r *Row) Wordy(spaces int) bool {
 	return bytes.Count(bytes.TrimSpace(r.Text[:min(len(r.Text), 1024)]), []byte{' '}) >= spaces

@@ -15,7 +15,7 @@ var (
 		c f k deg degc degf degt degree degrees grad celsius kelvin rad hz khz mhz rpm db dbm dba ppm ppb ppt psu ntu lux lx ohm ohms mph kph kt kts knots
 		meter meters metres percent pct count counts cfs eur usd gbp chf utc gmt ts rn unit units unitless none
 		avg max smp tot std sum mean average minimum maximum sample total wvc
-		int integer long float double string text bool boolean datetime`)
+		int integer long float double string text bool boolean datetime varchar bigint int8 int16 int32 int64 float32 float64`)
 	nameWords = strings.Fields(`id no nr name time timestamp date datetime datum zeit uhrzeit fecha hora heure value wert valor valeur price preis prix precio
 		amount qty quantity score city country email address description type status code title key artikel nom nombre surname first last
 		item product article cost sales revenue number year month week site station device sensor temp temperature humidity pressure speed level

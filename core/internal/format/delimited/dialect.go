@@ -26,6 +26,7 @@ type Dialect struct {
 	comments                 []string
 	trimStart, trimEnd, runs bool
 	keepBlank                bool
+	border                   bool // a delimiter at the start of a record starts no field
 	backslashText            bool // \n, \t and the like are control characters, and \N is null
 	bareQuotes               bool // a quote that cannot close its field is data
 	padded                   bool // runs of NUL, and a Ctrl-Z at a record's start or the input's end, are not data
@@ -49,6 +50,7 @@ func NewDialect(in recipe.Input) (Dialect, error) {
 		runs:          in.Spaces == "runs" && recipe.Or(in.Delimiter, "") == " ",
 		keepBlank:     in.Commons != nil && in.Commons.KeepBlankLines,
 		commons:       in.Commons,
+		border:        recipe.Is(in.Border) && in.Commons == nil,
 		backslashText: recipe.Is(in.BackslashText) && in.Commons == nil,
 		bareQuotes:    recipe.Is(in.BareQuotes) && in.Commons == nil,
 		padded:        in.Commons == nil,
@@ -107,7 +109,7 @@ func firstBytes(texts ...string) (set [256]bool) {
 
 // regular reports whether the fast lanes understand the dialect.
 func (d *Dialect) regular() bool {
-	return len(d.delimiter) <= 1 && len(d.quote) <= 1 && d.lineEnd == "" && !d.trimStart &&
+	return len(d.delimiter) <= 1 && len(d.quote) <= 1 && d.lineEnd == "" && !d.trimStart && !d.border &&
 		(d.escape == "" || d.escape != d.quote)
 }
 

@@ -168,7 +168,7 @@ func (r *Reader) passGap() bool {
 		r.passNotes(regions.None, r.End)
 		return true
 	case odd > 0:
-		gap = r.layout.Body.Judge(rows, ended)
+		gap = r.withOwnDefaults(r.layout.Body.Judge(rows, ended))
 	}
 	gap = r.withinReach(gap, odd, ended)
 	switch {

@@ -17,17 +17,22 @@ import (
 
 // open finds the dialect, the header and the first row.
 func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
-	if !whole && isTooShort(head, o.Input) && len(head) < o.MaxRecord/16 {
+	mayGrow := !whole && len(head) < o.MaxRecord/16
+	if mayGrow && isTooShort(head, o.Input) {
 		return nil, format.ErrShort
 	}
 	s := sniffer{stated: o.Input, text: head, whole: whole, verbatim: keepsEveryLine(o.Recipe)}
 	if o.Recipe.Converter != nil { // which counts on every line, and on each field's place
 		s.stated.BlankLines = cmp.Or(o.Input.BlankLines, "skip")
 		s.stated.AllRows, s.stated.RowNames = cmp.Or(o.Input.AllRows, new(true)), cmp.Or(o.Input.RowNames, new(false))
+		s.stated.Border = cmp.Or(o.Input.Border, new(false))
 	}
 	settings, trial, err := s.sniff()
 	if err != nil {
 		return nil, err
+	}
+	if mayGrow && trial != nil && s.mayBePreamble(trial) {
+		return nil, format.ErrShort
 	}
 	top, err := ReadTop(settings, head, whole)
 	if err != nil {
@@ -59,14 +64,18 @@ func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
 	}
 	if trial != nil && len(trial.rows) > 0 {
 		s.readUnits(t, trial, head, whole)
-		if t.Layout, err = json.Marshal(s.surroundings(trial, settings, width)); err != nil {
+		around := s.surroundings(trial, settings, width)
+		if !s.verbatim && o.Recipe.Converter == nil {
+			around.Defaults = readAnnotations(t, top.Header)
+		}
+		if t.Layout, err = json.Marshal(around); err != nil {
 			return nil, err
 		}
 		if trial.Next > 0 {
 			t.End = len(head) - len(s.text) + trial.rows[trial.Next].start
 		}
 	}
-	rejects := settings
+	rejects := t.Settings
 	rejects.LastLine, rejects.FooterLines, rejects.AllRows = 0, nil, new(true)
 	if o.Input.SkipLines != nil {
 		t.HeaderStart = 0 // the setting will skip these lines again when the rejects are fed back
@@ -143,8 +152,11 @@ func (s *sniffer) readUnits(t *format.Table, trial *dialectTrial, head []byte, w
 	if trial.rows[trial.Units].Hashed() {
 		cells[0] = strings.TrimLeft(cells[0], "#")
 	}
-	if s.hashIsACell(trial) && cells[0] == "" {
+	if s.hashIsACell(trial) && len(cells) > len(t.Columns) {
 		cells = cells[1:]
+	}
+	if settings.Spaces == "runs" && len(cells) != len(t.Columns) {
+		return // there is no telling which columns have none
 	}
 	t.Units = padded(regions.Units(cells), len(t.Columns))
 	t.Guesses = append(t.Guesses, regions.StateUnits(t.Columns.Names(), t.Units)...)

@@ -33,6 +33,8 @@ type Surroundings struct {
 	Verbatim, AllRows bool `json:",omitzero"`
 	// KeepBlank makes a row of a blank line between the values of one column.
 	KeepBlank bool `json:",omitzero"`
+	// Defaults is the annotation that gives the values of empty cells.
+	Defaults string `json:",omitzero"`
 }
 
 // Reader is the table.Reader for delimited text.
@@ -43,7 +45,8 @@ type Reader struct {
 	block   *table.Block
 	tallies *table.Tallies
 	gaps
-	probe probe
+	probe    probe
+	defaults table.Defaults
 
 	alphabet alphabet
 	marks    []mark
@@ -69,6 +72,7 @@ func NewReader(d Dialect, layout Layout) *Reader {
 		most:     most, stride: most | 1, // odd, so that columns do not share cache sets
 		spans: make([]table.Span, width*(most|1)), records: make([]table.Span, most), widths: make([]int32, most),
 	}
+	r.defaults.Values = defaultsIn(layout.Defaults, d)
 	r.watchForGaps()
 	return r
 }
@@ -261,6 +265,7 @@ func (r *Reader) fill(batch *table.Batch) {
 	} else if r.backslashText {
 		r.markDumpedNulls(batch)
 	}
+	r.defaults.Fill(batch)
 }
 
 // markDumpedNulls makes null each \N. One that was spelled \\N has been copied past the input.

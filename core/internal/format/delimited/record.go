@@ -122,6 +122,9 @@ func (s *scanner) scanOnce(pos int) {
 		s.endWithLine(Blank, pos)
 		return
 	}
+	if s.border && s.delimits(s.skipSpaces(pos)) {
+		pos = s.skipSpaces(pos) + len(s.delimiter)
+	}
 	for {
 		s.Width++
 		if s.trimStart {

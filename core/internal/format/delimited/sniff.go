@@ -35,6 +35,9 @@ func (s *sniffer) sniff() (recipe.Input, *dialectTrial, error) {
 	if err := s.passKnownLines(); err != nil {
 		return in, nil, err
 	}
+	s.findBox()
+	in = s.stated
+	s.verbatim = s.verbatim && !recipe.Is(in.Border) // a drawing is not copied
 	t, err := s.settleDialect()
 	if err != nil {
 		return in, nil, err
@@ -130,6 +133,9 @@ func (s *sniffer) settleDialect() (*dialectTrial, error) {
 	t := s.findDialect()
 	if len(t.rows) == 0 {
 		return t, nil
+	}
+	if s.mayBePreamble(t) {
+		t = t.orElse(s.tryLastTable(t), func(last, t *dialectTrial) bool { return last.named && last.rows[last.Top].start >= t.covered/2 })
 	}
 	if s.stated.Delimiter == nil && s.stated.Names == nil && s.stated.Width == 0 {
 		if may, sure := t.mayBeOneColumn(); sure {

@@ -49,14 +49,36 @@ func (s *sniffer) findDialect() *dialectTrial {
 	if s.stated.SkipLines != nil || len(t.rows) <= leastRows || t.Top < leastRows && t.width > 1 && t.rows[len(t.rows)-1].Width == t.width && !t.rows[len(t.rows)-1].miscut {
 		return t
 	}
-	const lastRows = 30
-	start := lastLines(s.text[:t.covered], lastRows)
-	late := s.from(start, nil)
-	late.text, late.whole = s.text[start:t.covered], true
-	if other := late.findDelimiter(); other != "" && other != best {
+	if other := s.endingAt(t.covered).findDelimiter(); other != "" && other != best {
 		t = t.orElse(s.tryDelimiter(other, longReach), func(other, _ *dialectTrial) bool { return other.Top >= leastRows/2 && other.named })
 	}
 	return t
+}
+
+// endingAt returns a sniffer of the last few lines before an offset.
+func (s *sniffer) endingAt(end int) *sniffer {
+	const lastRows = 30
+	start := lastLines(s.text[:end], lastRows)
+	late := s.from(start, nil)
+	late.text, late.whole = s.text[start:end], true
+	return late
+}
+
+// mayBePreamble reports whether all that a trial has reached could be prose or settings.
+func (s *sniffer) mayBePreamble(t *dialectTrial) bool {
+	return s.stated.SkipLines == nil && s.stated.Names == nil && !t.sawAll && len(t.rows) > leastRows && t.width <= 2 &&
+		!t.Body.Shapes[0].Typed() && (!t.named || !t.rows[t.Top].HasUsualName())
+}
+
+// tryLastTable reads all of the text, if it ends in typed rows of another kind than a trial's.
+func (s *sniffer) tryLastTable(t *dialectTrial) *dialectTrial {
+	late := s.endingAt(bytes.LastIndexAny(s.text, "\r\n") + 1)
+	delimiter := recipe.Or(s.stated.Delimiter, late.findDelimiter())
+	last := late.tryDelimiter(delimiter, shortReach)
+	if last == nil || last.Body.Typed == 0 || last.width <= t.width && !last.Body.LeadsTyped() {
+		return nil
+	}
+	return s.tryDelimiter(delimiter, trialReach{len(s.text), len(s.text)})
 }
 
 // from returns a sniffer of the text from an offset on.
@@ -340,7 +362,7 @@ func (t *dialectTrial) splitsATable() bool {
 		return regular && first.Width == t.width && len(rows) > 1 && first.Filled > 1 && !first.Hashed() && (t.named || t.width > 2 && t.Top == 0)
 	}
 	if delimiter == ":" || delimiter == " " {
-		marked := first.Width == t.width+1 && first.IsRemark() || first.Width == t.width-1 && first.Width > 2 && t.named && t.Top == 0
+		marked := first.Width == t.width+1 && first.HasMarkCell() || first.Width == t.width-1 && first.Width > 2 && t.named && t.Top == 0
 		return (regular || even == len(rows)-1 && marked) && (first.Width == t.width || marked && delimiter == " ") && len(rows) > 1 && t.weakDelimiterHolds(rows)
 	}
 	split := countSniffed(rows, func(r *sniffedRow) bool { return r.Width > 1 })

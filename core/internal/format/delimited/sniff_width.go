@@ -59,7 +59,7 @@ func (s *sniffer) findWidth(t *dialectTrial, rowNames bool) int {
 // hashIsACell knows "# x y", where spaces separate.
 func (s *sniffer) hashIsACell(t *dialectTrial) bool {
 	first := t.rows[t.Top]
-	return t.Header && first.Hashed() && string(first.Cells[0]) == "#" && first.Width == t.Body.Width+1 && t.Body.Rows > 0
+	return t.Header && first.HasMarkCell() && first.Width == t.Body.Width+1 && t.Body.Rows > 0
 }
 
 // findRowNames reports whether a header that is one name short lacks the first.
