@@ -116,6 +116,7 @@ func TestRead(t *testing.T) {
 		{name: "one of them", flags: "from-table=two", want: "b\n2\n", book: book{sheets: []string{`name="One"`, rowsOf("a\n1"), `name="Two"`, rowsOf("b\n2")}}},
 		{name: "an unknown one", flags: "from-table=Dat", want: `error: unknown sheet "Dat"; did you mean "Data"?`, book: book{rows: rowsOf("a\n1")}},
 		{name: "a missing string", want: `error: a.xlsx: sheet "Data": the workbook is damaged: cell B2 names a shared string that does not exist`, book: book{rows: under(`<c/><c t="s"><v>0</v></c>`)}},
+		{name: "two values in one cell", want: `error: a.xlsx: sheet "Data": the workbook is damaged: cell A2 has two values`, book: book{rows: under(`<c r="A2"><v>1</v></c><c r="B2"><v>2</v></c><c r="A2"><v>3</v></c>`)}},
 		{name: "a sheet that stops", want: `error: a.xlsx: sheet "Data": the workbook is damaged: xl/sheets/0.xml ends before its sheetData does`, book: book{rows: `<worksheet><sheetData>` + rowsOf("a\n1")}},
 		{name: "a document type", want: `error: a.xlsx: sheet "Data": the workbook is damaged: xl/sheets/0.xml declares a document type`, book: book{rows: `<!DOCTYPE x><worksheet><sheetData/></worksheet>`}},
 		{name: "a stray cell in the last corner", want: `error: a.xlsx: sheet "Data": a few cells up to row 1048576 span`, book: book{rows: rowsOf("a,b\n1,2") + `<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>`}},

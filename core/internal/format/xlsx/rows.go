@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"encoding/binary"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -54,6 +55,8 @@ type rowReader struct {
 	cells  []cell
 	data   []byte
 	column int // of the last cell
+	// first is the index of the row's first cell, and reach the column after all of them.
+	first, reach int
 }
 
 // nextRow reads a row, and returns false after the last.
@@ -64,6 +67,7 @@ func (r *rowReader) nextRow() (bool, error) {
 		}
 	}
 	r.filled, r.column, r.name = false, -1, nil
+	r.first, r.reach = len(r.cells), 0
 	number, stated := wholeNumber(r.attribute("r"))
 	if r.number, r.stated = r.number+1, stated; stated {
 		r.number = number
@@ -316,7 +320,12 @@ func (r *rowReader) add(start int, literal bool) error {
 	if r.column >= sheetColumns {
 		return r.fault("lies past a sheet's last column")
 	}
-	r.filled = true
+	if r.column < r.reach && slices.ContainsFunc(r.cells[r.first:], func(c cell) bool {
+		return int(c.column) == r.column && string(r.data[c.Start:c.End]) != string(r.data[start:])
+	}) {
+		return r.fault("has two values")
+	}
+	r.filled, r.reach = true, max(r.reach, r.column+1)
 	r.cells = append(r.cells, cell{Span: table.Span{Start: uint32(start), End: uint32(len(r.data))}, column: int32(r.column), literal: literal})
 	return nil
 }
