@@ -12,6 +12,7 @@ type Shape struct {
 	Places []string `json:"places,omitzero" flag:"places" takes:"A,B" help:"Name the places of exploded elements that are arrays, such as time,value"`
 	// PlacesKey does the same from a column beside the array, such as "columns".
 	PlacesKey string   `json:"placesKey,omitzero" flag:"places-key" takes:"KEY" help:"The key beside an exploded array that lists the names of its elements' places"`
+	ByColumn  *bool    `json:"byColumn,omitzero" flag:"by-column" help:"The arrays within an exploded array are columns, not rows"`
 	Geometry  string   `json:"geometry,omitzero" flag:"geometry" takes:"KEY" help:"Read the GeoJSON geometry under this key as one column of WKT"`
 	LeaveOut  []string `json:"leaveOut,omitzero" flag:"leave-out" takes:"A,B" adds:"true" help:"Keys to leave out, with all that is under them"`
 	Unpivot   []string `json:"unpivot,omitzero" flag:"unpivot" takes:"A,B" adds:"true" help:"Make rows of name and value in place of these columns"`

@@ -175,6 +175,8 @@ export interface InputSettings {
   bareQuotes?: boolean;
   /** Keep spaces, drop those after a delimiter or around a value, or take a run of them for one delimiter */
   spaces?: "keep" | "after-delimiter" | "trim" | "runs";
+  /** A delimiter at the start of a line starts no column, as in a table that is drawn with bars */
+  border?: boolean;
   /** What ends a record; naming one makes the others data */
   lineEnd?: "any" | "lf" | "crlf" | "cr";
   /** How many lines precede the header or the first row */
@@ -416,6 +418,8 @@ export interface Shape {
   places?: string[];
   /** The key beside an exploded array that lists the names of its elements' places */
   placesKey?: string;
+  /** The arrays within an exploded array are columns, not rows */
+  byColumn?: boolean;
   /** Read the GeoJSON geometry under this key as one column of WKT */
   geometry?: string;
   /** Keys to leave out, with all that is under them */

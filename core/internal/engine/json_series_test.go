@@ -9,6 +9,8 @@ import (
 	"rowmill/core/recipe"
 )
 
+const frame = `{"schema":{"fields":[{"name":"Time"},{"name":"v","labels":{"job":"JOB"}}]},"data":{"values":[[1710806400000,1710810000000,1710813600000],[1,2,3]]}}`
+
 // seriesInJSON has the ways in which services write series, each with its TsFile as CSV.
 var seriesInJSON = []struct{ name, text, want string }{
 	{
@@ -127,9 +129,29 @@ var seriesInJSON = []struct{ name, text, want string }{
 		"time,type,properties.mag,geometry,id\n1710806400000,Feature,1.5,POINT Z (1.5 2 3),a1710806400000\n1710810000000,Feature,1.5,POINT Z (1.5 2 3),a1710810000000\n1710813600000,Feature,1.5,POINT Z (1.5 2 3),a1710813600000\n",
 	},
 	{
+		"columns beside their times",
+		`{"expressions":["a","b"],"timestamps":[1710806400000,1710810000000,1710813600000],"values":[[1,2,3],[1.5,null,2.5]]}`,
+		"time,a,b\n1710806400000,1,1.5\n1710810000000,2,\n1710813600000,3,2.5\n",
+	},
+	{
+		"as many columns as times",
+		`{"expressions":["a","b"],"timestamps":[1710806400000,1710810000000],"values":[[1,2],[3,4]]}`,
+		"time,a,b\n1710806400000,1,3\n1710810000000,2,4\n",
+	},
+	{
+		"frames of columns",
+		`{"frames":[` + strings.Replace(frame, "JOB", "x", 1) + "," + strings.Replace(frame, "JOB", "y", 1) + "]}",
+		"time,v job=x,v job=y\n1710806400000,1,1\n1710810000000,2,2\n1710813600000,3,3\n",
+	},
+	{
+		"a station around its readings",
+		`{"count":2,"readings":[{"time":1710806400000,"v":1},{"time":1710810000000,"v":2}],"station":"007"}`,
+		"time,station,v\n1710806400000,007,1\n1710810000000,007,2\n",
+	},
+	{
 		"records that are readings keep their arrays",
 		`{"cod":"200","list":[{"dt":1710806400,"main":{"temp":1.5},"weather":[{"id":800,"main":"Clear"}]},{"dt":1710810000,"main":{"temp":1.5},"weather":[{"id":800,"main":"Clear"}]},{"dt":1710813600,"main":{"temp":1.5},"weather":[{"id":800,"main":"Clear"}]}],"city":{"name":"X"}}`,
-		"time,main.temp,weather\n1710806400000,1.5,\"[{\"\"id\"\":800,\"\"main\"\":\"\"Clear\"\"}]\"\n1710810000000,1.5,\"[{\"\"id\"\":800,\"\"main\"\":\"\"Clear\"\"}]\"\n1710813600000,1.5,\"[{\"\"id\"\":800,\"\"main\"\":\"\"Clear\"\"}]\"\n",
+		"time,city.name,main.temp,weather\n1710806400000,X,1.5,\"[{\"\"id\"\":800,\"\"main\"\":\"\"Clear\"\"}]\"\n1710810000000,X,1.5,\"[{\"\"id\"\":800,\"\"main\"\":\"\"Clear\"\"}]\"\n1710813600000,X,1.5,\"[{\"\"id\"\":800,\"\"main\"\":\"\"Clear\"\"}]\"\n",
 	},
 }
 
@@ -241,4 +263,19 @@ func TestGeometry(t *testing.T) {
 		"as WKT", []string{"geometry=g", "to=jsonl"}, []string{"a.jsonl", input.String() + bad},
 		"== a.jsonl\n" + want.String() + "== a.rejected.jsonl\n" + bad + "!! a.jsonl:6: the value is not a GeoJSON geometry (column \"g\")\n",
 	}})
+}
+
+func TestFilesOfSeveralStationsMerge(t *testing.T) {
+	const readings = `","readings":[{"time":1710806400000,"v":1}]}`
+	got := throughTsFile(t, way{}, nil, "a.json", `{"station":"a`+readings, "b.json", `{"station":"b`+readings).String()
+	if want := "time,station,v\n1710806400000,a,1\n1710806400000,b,1\n"; !strings.HasSuffix(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestColumnsOfUnequalLengthAreRejected(t *testing.T) {
+	job := jobOf(t, way{}, []string{"explode=d", "by-column=true", "places=a,b", "to=csv"}, "a.jsonl", `{"d":[[1,2],[3,4]]}`+"\n"+`{"d":[[1,2],[3]]}`+"\n")
+	if o := runJob(t.Context(), t, job); o.files["a.csv"] != "a,b\n1,3\n2,4\n" || o.files["a.rejected.jsonl"] != `{"d":[[1,2],[3]]}`+"\n" {
+		t.Errorf("got %s", o)
+	}
 }

@@ -36,7 +36,9 @@ type source struct {
 	// separator parts the items of a text that is declared a list, and is not JSON.
 	separator []byte
 	notArrays table.Guess
-	count     int // of the row in hand; -1 if it has no array
+	byColumn  bool
+	byRow     []byte // the cell in hand, if byColumn
+	count     int    // of the row in hand; -1 if it has no array
 }
 
 // newExplode makes a step of a Shape: one for each key to explode, and then one for those to zip.
@@ -76,7 +78,7 @@ func newExplode(r *recipe.Recipe, step int, columns table.Schema, setup Setup) (
 			inner, e.schema = append(inner, len(e.schema)), append(e.schema, made)
 		}
 		if src.elements != nil && last {
-			src.elements.Zipped = e.zipped
+			src.elements.Zipped, src.byColumn = e.zipped, recipe.Is(s.ByColumn)
 			src.elements.SetPlaces(s.Places)
 		}
 		e.sources = append(e.sources, src)
@@ -266,6 +268,12 @@ func (s *source) read(c *table.Column, row, first int) (problem *table.Problem) 
 	switch {
 	case len(text) == 0 && !hasKinds:
 	case len(text) > 0 && (text[0] == '[' || text[0] == '{') && (!hasKinds || c.Literal[row]):
+		if s.byColumn {
+			if s.byRow, problem = jsonrows.AppendByRow(s.byRow[:0], text); problem != nil {
+				return problem
+			}
+			text = s.byRow
+		}
 		s.count, problem = s.elements.Read(text, first)
 	case s.separator != nil:
 		for item := range bytes.SplitSeq(c.Bytes(row), s.separator) {

@@ -4,6 +4,8 @@ import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -104,6 +106,12 @@ func placeNames(text []byte) (names []string) {
 			for _, key := range []string{"name", "Name", "columnName", "ColumnName", "text", "id", "label", "title", "field"} {
 				if _, ok := object[key].(string); ok && item == nil {
 					item = object[key]
+				}
+			}
+			// Grafana's fields of one name differ in their labels.
+			if labels, _ := object["labels"].(map[string]any); len(labels) > 0 && item != nil {
+				for _, key := range slices.Sorted(maps.Keys(labels)) {
+					item = fmt.Sprintf("%s %s=%v", item, key, labels[key])
 				}
 			}
 		}

@@ -162,7 +162,7 @@ func (in *opening) settle(s *series, all []*series) finding {
 	keepsLabels := direct && s.tuples && s.names == nil && !named && !in.cut && len(s.list.parent.members) > 1
 	if in.free || named {
 		f.input.RecordsKey = wholeObject
-		if outermost.item != nil && (!direct || s.beside == nil && !keepsLabels && s.list.item.scalars == 0) {
+		if outermost.item != nil && (!direct || s.beside == nil && !s.byColumn && !keepsLabels && s.list.item.scalars == 0) {
 			f.input.RecordsKey, root = outermost.name(in.top), outermost.item
 		}
 	}

@@ -1,11 +1,13 @@
 package jsonrows
 
 import (
+	"cmp"
 	"encoding/json/v2"
 	"slices"
 
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/table"
+	"rowmill/core/recipe"
 )
 
 var linesExtensions = []string{".jsonl", ".ndjson"}
@@ -43,8 +45,12 @@ func newReaderFor(setup format.Setup) (table.Reader, error) {
 	return r, nil
 }
 
+func readAs(t format.Target) recipe.Input {
+	return recipe.Input{Format: "json", RecordsKey: wholeObject, Encoding: cmp.Or(t.Recipe.Output.Encoding, "UTF-8")}
+}
+
 func writing(lines bool) *format.Writing {
-	return format.Text(format.Writing{Typed: true, Kinds: true}, false, func(target format.Target) (table.Writer, error) {
+	return format.Text(format.Writing{Typed: true, Kinds: true, ReadAs: readAs}, false, func(target format.Target) (table.Writer, error) {
 		schema := slices.Clone(target.Schema)
 		for i, name := range table.UniqueNames(schema.Names()) {
 			schema[i].Name = name

@@ -32,6 +32,8 @@ type Shape struct {
 	// Path is the keys that lead to the array, and Key their dotted name.
 	Path []string `json:"path,omitzero"`
 	Key  string   `json:"key,omitzero"`
+	// Labels are values of the object around the array, for the first columns of every record.
+	Labels []string `json:"labels,omitzero"`
 	// Guessed makes a Question of another array of records after this one.
 	Guessed bool `json:"guessed,omitzero"`
 	// Opener is { or [, or zero if each record is one value.
@@ -68,6 +70,7 @@ func Inspect(head []byte, whole bool, recordsKey string) (Shape, []table.Guess, 
 type inspector struct {
 	head    []byte
 	whole   bool
+	kept    []string // keys beside the records that are not left out
 	guesses []table.Guess
 }
 
@@ -163,7 +166,7 @@ func (in *inspector) wrapped(o *outline, records member) Shape {
 	shape := in.arrayAt(records.start)
 	shape.Path, shape.Key = records.path, records.key()
 	text := "The records are under the key " + quote(shape.Key) + "."
-	if others := o.keys(func(m member) bool { return m.start != records.start }); len(others) > 0 {
+	if others := o.keys(func(m member) bool { return m.start != records.start && !slices.Contains(in.kept, m.key()) }); len(others) > 0 {
 		text += " Left out: " + list(others, ", ") + "."
 	}
 	if !o.closed {

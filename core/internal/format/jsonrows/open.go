@@ -83,6 +83,9 @@ func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if in.toSeries && in.top != nil && shape.Path != nil {
+		guesses = in.keepLabels(&shape, t, guesses)
+	}
 	if t.Settings.Names != nil || t.Found.Shape.IsSet() {
 		guesses = slices.DeleteFunc(guesses, func(g table.Guess) bool { return g.Setting == "" }) // on the names of places
 	}
@@ -197,7 +200,7 @@ func offer(text string, r recipe.Recipe) *format.Offer {
 	o := &format.Offer{Text: text, Recipe: r}
 	for args, _ := r.Flags(); len(args) > 0; args = args[1:] {
 		flag := format.Flag{Flag: strings.TrimPrefix(args[0], "--"), Value: "true"}
-		if flag.Flag != "header" {
+		if flag.Flag != "header" && flag.Flag != "by-column" {
 			args = args[1:]
 			flag.Value = args[0]
 		}

@@ -44,13 +44,14 @@ type Reader struct {
 	surveying bool
 	withText  bool // Batches get each record's text
 	grid      grid
+	labels    table.Defaults
 }
 
 // NewReader makes a Reader of the columns in names, which must differ. If open,
 // other keys become the Block's NewNames. If not they are ignored, and an
 // object whose own name is listed, but none of its keys, stays JSON text.
 func NewReader(shape Shape, names []string, open bool) *Reader {
-	r := &Reader{shape: shape, known: len(names), open: open}
+	r := &Reader{shape: shape, known: len(names), open: open, labels: table.Defaults{Values: shape.Labels}}
 	for _, text := range names {
 		r.addColumn(&name{text: text})
 	}
@@ -81,6 +82,7 @@ func (r *Reader) Next(batch *table.Batch) (bool, error) {
 		return false, err
 	}
 	r.grid.fill(batch, r.columns, r.text)
+	r.labels.Fill(batch)
 	if r.withText {
 		batch.Whole = table.Column{Data: r.text, Spans: r.grid.trimmed(r.text)}
 	}

@@ -10,6 +10,7 @@ import (
 //
 //	[{"t": …, "v": …}, …]             objects
 //	[[t, v], …]                       tuples, perhaps with their names beside them
+//	[[t, …], [v, …]]                  columns, with their names beside them
 //	{"time": [t, …], "v": [v, …]}     arrays side by side
 //	{"t": …, "of": [{"name": …, "v": …}, …]}   named values under each time
 //	{"t": v, …}                       an object with times for keys
@@ -23,6 +24,8 @@ type series struct {
 	tuples bool
 	names  *node
 	place  int
+	// byColumn says that the list has an array for each place, not for each tuple.
+	byColumn bool
 	// label is set if the time is that of an outer record, and tells its values apart.
 	label *node
 	// measures says that there are numbers beside the times.
@@ -66,7 +69,7 @@ func seriesOf(n *node) *series {
 			return &series{list: n, time: time, measures: hasNumbers(item, time)}
 		}
 	case item.item != nil && item.item.scalars > 0:
-		return tuplesOf(n, item)
+		return cmp.Or(columnsOf(n), tuplesOf(n, item))
 	case n.key == valueColumn && slices.Max(n.lengths) == 2: // one pair, as for an instant
 		return tuplesOf(n, n)
 	}
@@ -117,13 +120,17 @@ func namesBeside(list *node, places int) *node {
 		return nil
 	}
 	for _, m := range list.parent.members {
-		key := strings.ToLower(m.key)
-		if m != list && m.item != nil && !mentions(key, "type", "unit") && len(placeNames(m.first)) == places &&
-			mentions(key, "col", "field", "header", "name", "meta", "key", "label", "schema") {
+		if m != list && m.namesPlaces(places) {
 			return m
 		}
 	}
 	return nil
+}
+
+func (n *node) namesPlaces(places int) bool {
+	key := strings.ToLower(n.key)
+	return n.item != nil && !mentions(key, "type", "unit") &&
+		mentions(key, "col", "field", "header", "name", "meta", "key", "label", "schema", "expression") && len(placeNames(n.first)) == places
 }
 
 // sideBySide finds an array of times among an object's members, and the arrays

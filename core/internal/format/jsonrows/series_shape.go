@@ -62,11 +62,17 @@ func unfold(s *series, root *node, rivals []*series) format.Found {
 		}
 	}
 	shape.LeaveOut = u.bulkyKeys(rivals)
+	if s.byColumn {
+		shape.ByColumn = new(true)
+	}
 	switch {
 	case s.names != nil:
 		shape.PlacesKey = u.name(s.names)
 		if s.place >= 0 {
 			found.Time = placeNames(s.names.first)[s.place]
+			if s.byColumn && s.list.count > 1 && strings.Contains(string(s.names.first), `"labels"`) { // each frame has its own columns for the same times
+				shape.Join = append(slices.Clip(found.Tags), found.Time)
+			}
 		} else if s.time != nil {
 			found.Time = u.name(s.time)
 		}
