@@ -7,7 +7,6 @@ import (
 	"rowmill/core/internal/block"
 	"rowmill/core/internal/format"
 	"rowmill/core/internal/table"
-	"rowmill/core/recipe"
 )
 
 // previewOutput writes an input's first rows with the output's own writer and
@@ -104,8 +103,6 @@ func (p *planner) readBack(target format.Target, file []byte, rows int) (grid Gr
 	spec := Job{Inputs: []Input{{At: bytes.NewReader(file), Size: int64(len(file))}}, KeepRejects: true, Resources: Resources{Workers: 1}}
 	if p.writing.ReadAs != nil {
 		spec.Recipe.Input = p.writing.ReadAs(target)
-	} else if !p.writing.Binary {
-		spec.Recipe.Input = recipe.Input{Encoding: target.Recipe.Output.Encoding}
 	}
 	if target.Roles != nil {
 		spec.Recipe.Input.TimeUnit = target.Roles.Precision.String()

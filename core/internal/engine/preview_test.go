@@ -170,6 +170,13 @@ func TestPreviewOffersColumnsWhateverIsOpen(t *testing.T) {
 	}
 }
 
+func TestPreviewOfALoneRecordWithAnArray(t *testing.T) {
+	view := previewOf(t, []string{"to=jsonl", "filter=$a == 1"}, PreviewRequest{}, "in.jsonl", `{"a":1,"r":[{"x":1},{"x":2}]}`+"\n"+`{"a":2,"r":[]}`)
+	if got, want := view.Output.text(), `a>a:text: r>r:text: | 1 [{"x":1},{"x":2}]`; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
 func TestPreviewOfAMerge(t *testing.T) {
 	view := previewOf(t, nil, PreviewRequest{Input: 1}, "a.csv", "k,x\n1,2\n", "b.csv", "k,y\n3,4\n")
 	if got, want := view.Output.text(), "k>k:text: x>x:text: y>y:text: | 3  4"; got != want {
