@@ -21,6 +21,7 @@ type Input struct {
 	// is one delimiter and none at either end of a line.
 	Spaces          string   `json:"spaces,omitzero" flag:"spaces" takes:"keep|after-delimiter|trim|runs" help:"Keep spaces, drop those after a delimiter or around a value, or take a run of them for one delimiter"`
 	Border          *bool    `json:"border,omitzero" flag:"border" help:"A delimiter at the start of a line starts no column, as in a table that is drawn with bars"`
+	Ruler           *string  `json:"ruler,omitzero" flag:"ruler" takes:"DASHES" help:"Cut each line into aligned columns where the runs of these dashes start"`
 	LineEnd         string   `json:"lineEnd,omitzero" flag:"line-end" takes:"any|lf|crlf|cr" help:"What ends a record; naming one makes the others data"`
 	SkipLines       *int     `json:"skipLines,omitzero" flag:"skip-lines" takes:"N" help:"How many lines precede the header or the first row"`
 	CommentPrefixes []string `json:"commentPrefixes,omitzero" flag:"comment" takes:"A,B" adds:"true" help:"Skip lines that begin with any of these"`

@@ -177,6 +177,8 @@ export interface InputSettings {
   spaces?: "keep" | "after-delimiter" | "trim" | "runs";
   /** A delimiter at the start of a line starts no column, as in a table that is drawn with bars */
   border?: boolean;
+  /** Cut each line into aligned columns where the runs of these dashes start */
+  ruler?: string;
   /** What ends a record; naming one makes the others data */
   lineEnd?: "any" | "lf" | "crlf" | "cr";
   /** How many lines precede the header or the first row */

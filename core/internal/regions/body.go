@@ -195,5 +195,5 @@ func StartsWord(b byte) bool { return b >= 'A' || b == '#' || b == '(' || b == '
 // IsAside reports whether a line of words could not be taken for a row, even among others.
 func (b *Body) IsAside(row *Row) bool {
 	return b.Plain&1 != 0 && b.Width > 1 && !row.Broken && row.lead() == Text && StartsWord(row.Cells[0][0]) &&
-		(row.Filled == 1 && (row.Hashed() || row.Wordy(1) && row.Width == 1) || b.Typed > 1 && !b.Prose && isWords(row) && row.isProse())
+		(row.Filled == 1 && (row.Hashed() || row.Wordy(1) && row.Width == 1) || b.Typed > 1 && row.Width != b.Width && !b.Prose && isWords(row) && row.isProse())
 }

@@ -2,6 +2,7 @@ package regions
 
 import (
 	"bytes"
+	"cmp"
 	"math/bits"
 	"slices"
 	"strings"
@@ -31,14 +32,15 @@ func startsWithNames(rows []*Row) bool {
 
 // headerRows counts the rows of a header block, whose first has the names.
 func headerRows(rows []*Row) int {
+	reach := usualReach(rows)
 	plain := slices.IndexFunc(rows[1:min(len(rows), mostHeaderRows+1)], func(r *Row) bool {
-		return r.typedCells() > 0 && !r.hasUnits() && !r.Hashed()
+		return slices.ContainsFunc(r.Shapes[:min(reach, len(r.Shapes))], Shape.Typed) && !r.hasUnits() && !r.Hashed()
 	}) + 1
 	if plain == 0 {
 		plain = min(len(rows), 2) // a table of text, under which only a rule can stand out
 	}
 	body := slices.DeleteFunc(slices.Clone(rows[plain:min(len(rows), profiledRows)]), func(r *Row) bool {
-		return r.lead() == Text && r.Width != rows[plain].Width || slices.ContainsFunc(rows[:plain], func(above *Row) bool { return bytes.Equal(above.Text, r.Text) })
+		return r.lead() == Text && r.Width != rows[plain].Width || r.totalLabel() >= 0 && rows[plain].lead().Typed() || slices.ContainsFunc(rows[:plain], func(above *Row) bool { return bytes.Equal(above.Text, r.Text) })
 	})
 	columns, n := NewProfile(body), 1
 	for i := 1; i < plain; i++ {
@@ -62,8 +64,9 @@ func (p *Profile) describedBy(row, names *Row, continues bool, body []*Row) bool
 	if row.Broken || p.Typed == 0 {
 		return false
 	}
-	if row.Filled == names.Filled && row.Filled > 1 && p.Shapes[0] == Moment && !slices.ContainsFunc(row.Shapes, func(s Shape) bool { return s > Missing }) {
-		return true // a dash for each unit, even that of the time
+	if row.Filled == names.Filled && row.Filled > 1 && p.LeadsTyped() && len(bytes.Trim(bytes.Join(row.Cells, nil), "-")) == 0 &&
+		!slices.ContainsFunc(body, func(r *Row) bool { return r.lead() == Missing }) {
+		return true // a dash for each unit, even where no row lacks a value
 	}
 	if row.Hashed() && names.Hashed() {
 		return row.IsRemark() || row.typedCells() == 0 && p.Shapes[0].Typed()
@@ -84,8 +87,8 @@ func (p *Profile) describedBy(row, names *Row, continues bool, body []*Row) bool
 		return false
 	case row.hasUnits() && (others == 0 || n > 2*others):
 		return true
-	case row.typedCells() > 0:
-		return false
+	case row.typedCells() > 0: // which may be settings, in columns that no row fills
+		return n == p.Typed && n > 1 && p.LeadsTyped() && slices.ContainsFunc(row.Cells, looksLikeUnit)
 	case continues || n == p.Typed && n > 2 && row.IsDistinct():
 		return n*2 >= p.Typed || others == 0
 	}
@@ -93,6 +96,26 @@ func (p *Profile) describedBy(row, names *Row, continues bool, body []*Row) bool
 		return true // it lacks what every row starts with
 	}
 	return others == 0 && p.LeadsTyped() && (n > 1 && (row.IsDistinct() || n == p.Typed && p.Shapes[0] == Moment) || row.lead() == Empty && p.Shapes[0] == Moment)
+}
+
+// JoinNames returns the names of a header whose first row may only name groups, as
+// merged cells do: "Pump 1", "" above "Flow", "Head" gives "Pump 1 Flow", "Pump 1 Head".
+func JoinNames(upper, lower []string) []string {
+	cells, grouped := make([][]byte, len(lower)), false
+	for i, name := range lower {
+		cells[i] = []byte(name)
+		grouped = grouped || name != "" && (upper[i] == "" || i > 0 && upper[i] == upper[i-1])
+	}
+	if row := NewRow(nil, cells); !grouped || row.hasUnits() || row.IsRule() || row.Filled < 2 {
+		return upper
+	}
+	names, group := slices.Clone(upper), ""
+	for i, name := range lower {
+		if group = cmp.Or(upper[i], group); name != "" {
+			names[i] = strings.TrimSpace(group + " " + name)
+		}
+	}
+	return names
 }
 
 func isWords(r *Row) bool { return r.typedCells() == 0 }

@@ -130,7 +130,7 @@ func (s *search) headerAbove(data int) int {
 		return s.startWithoutHeader(data)
 	}
 	for i := first + 1; i < data; i++ {
-		if s.isFullHeader(above[i]) && above[i].Filled >= s.used && s.displaces(i, first, data) {
+		if s.isFullHeader(above[i]) && above[i].Filled >= s.used && (above[i].Used <= s.used || isWords(above[i])) && s.displaces(i, first, data) {
 			first = i
 		}
 	}

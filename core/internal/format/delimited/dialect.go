@@ -24,6 +24,7 @@ type Dialect struct {
 	delimiter, quote, escape string // empty for none
 	lineEnd                  string // empty for any
 	comments                 []string
+	cuts                     []int // where aligned columns start, in place of delimiters
 	trimStart, trimEnd, runs bool
 	keepBlank                bool
 	border                   bool // a delimiter at the start of a record starts no field
@@ -50,6 +51,7 @@ func NewDialect(in recipe.Input) (Dialect, error) {
 		runs:          in.Spaces == "runs" && recipe.Or(in.Delimiter, "") == " ",
 		keepBlank:     in.Commons != nil && in.Commons.KeepBlankLines,
 		commons:       in.Commons,
+		cuts:          cutsOf(recipe.Or(in.Ruler, "")),
 		border:        recipe.Is(in.Border) && in.Commons == nil,
 		backslashText: recipe.Is(in.BackslashText) && in.Commons == nil,
 		bareQuotes:    recipe.Is(in.BareQuotes) && in.Commons == nil,
@@ -109,7 +111,7 @@ func firstBytes(texts ...string) (set [256]bool) {
 
 // regular reports whether the fast lanes understand the dialect.
 func (d *Dialect) regular() bool {
-	return len(d.delimiter) <= 1 && len(d.quote) <= 1 && d.lineEnd == "" && !d.trimStart && !d.border &&
+	return len(d.delimiter) <= 1 && len(d.quote) <= 1 && d.lineEnd == "" && !d.trimStart && !d.border && d.cuts == nil &&
 		(d.escape == "" || d.escape != d.quote)
 }
 

@@ -25,7 +25,7 @@ func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
 	if o.Recipe.Converter != nil { // which counts on every line, and on each field's place
 		s.stated.BlankLines = cmp.Or(o.Input.BlankLines, "skip")
 		s.stated.AllRows, s.stated.RowNames = cmp.Or(o.Input.AllRows, new(true)), cmp.Or(o.Input.RowNames, new(false))
-		s.stated.Border = cmp.Or(o.Input.Border, new(false))
+		s.stated.Border, s.stated.Ruler = cmp.Or(o.Input.Border, new(false)), cmp.Or(o.Input.Ruler, new(""))
 	}
 	settings, trial, err := s.sniff()
 	if err != nil {
@@ -53,6 +53,9 @@ func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
 	written := top.Header
 	if trial != nil && top.Header != nil && len(trial.rows) > 0 {
 		top.Header, written = s.cleanNames(trial, top.Header, recipe.Is(settings.RowNames))
+	}
+	if len(top.Under) > 0 && len(top.Under[0]) <= len(top.Header) {
+		top.Header = regions.JoinNames(top.Header, top.Under[0])
 	}
 	width, labels, err := nameColumns(settings, top, o)
 	if err != nil {

@@ -122,6 +122,10 @@ func (s *scanner) scanOnce(pos int) {
 		s.endWithLine(Blank, pos)
 		return
 	}
+	if s.cuts != nil {
+		s.cutLine(s.Start)
+		return
+	}
 	if s.border && s.delimits(s.skipSpaces(pos)) {
 		pos = s.skipSpaces(pos) + len(s.delimiter)
 	}

@@ -36,6 +36,7 @@ func (s *sniffer) sniff() (recipe.Input, *dialectTrial, error) {
 		return in, nil, err
 	}
 	s.findBox()
+	s.findRuler()
 	in = s.stated
 	s.verbatim = s.verbatim && !recipe.Is(in.Border) // a drawing is not copied
 	t, err := s.settleDialect()
@@ -246,7 +247,7 @@ func (s *sniffer) tellDialect(found recipe.Input) {
 		s.guess("bare-quotes", "Quotes inside a quoted value are not doubled.")
 	}
 	switch {
-	case s.stated.Spaces != "":
+	case s.stated.Spaces != "" || s.stated.Ruler != nil:
 	case found.Spaces == "after-delimiter":
 		s.guess("spaces", "Spaces after a delimiter are not part of the value.")
 	case found.Spaces == "trim":

@@ -9,6 +9,9 @@ import (
 	"rowmill/core/recipe"
 )
 
+// closingLines may follow a shell's table: a count of rows, and a prompt or the time taken.
+const closingLines = 2
+
 // findBox settles the dialect of a table that is drawn with bars and rules, as
 // database shells and Markdown do. Rules that start with a corner become comments.
 func (s *sniffer) findBox() {
@@ -35,7 +38,6 @@ func (s *sniffer) findBox() {
 		}
 		afterRule = isRule
 	}
-	const closingLines = 2 // a count of rows, and a prompt or the time taken
 	if !ruled || boxed < 2 || others > max(closingLines, boxed/2) || recipe.Or(in.Delimiter, bar) != bar {
 		return
 	}

@@ -186,7 +186,7 @@ func (s *sniffer) tryDelimiter(delimiter string, reach trialReach) *dialectTrial
 	}
 	if delimiter == " " {
 		settings.Spaces = "keep"
-		if t.faults() > 0 {
+		if t.faults() > 0 && s.stated.Ruler == nil {
 			return t.orElse(s.tryQuoting(settings, reach), (*dialectTrial).mends)
 		}
 		return t

@@ -150,6 +150,9 @@ func (s *section) describe(t *format.Table, columns extent) error {
 	if s.Header {
 		t.Labels = s.stringsOf(top, columns)
 	}
+	if s.First > s.Top+1 && !s.verbatim {
+		t.Labels = regions.JoinNames(t.Labels, s.stringsOf(s.rows[s.Top+1], columns))
+	}
 	if names := t.Settings.Names; len(names) > 0 {
 		if slices.ContainsFunc(t.Labels[min(len(names), len(t.Labels)):], func(label string) bool { return label != "" }) {
 			return &table.Problem{

@@ -109,6 +109,7 @@ func TestRead(t *testing.T) {
 		{name: "a late cell in the margin", want: "name,n,level,\n" + strings.ReplaceAll(many, "\n", ",\n") + "x,1,2,late\n",
 			book: book{rows: rowsOf(indented(header+many) + "late,x,1,2")}},
 		{name: "a title", want: "name,n,level\n" + readings(5), note: "Pump report", book: book{rows: rowsOf("Pump report\n\n" + indented(header+readings(5)))}},
+		{name: "merged names of groups", flags: "to=jsonl", want: `{"n":1,"P inlet":2,"P outlet":4}` + "\n" + `{"n":2,"P inlet":5,"P outlet":1}` + "\n", book: book{rows: rowsOf("n,P,\n,inlet,outlet\n1,2,4\n2,5,1")}},
 		{name: "stated rows", flags: "skip-lines=2 last-line=4 names=x,y", want: "x,y\n3,4\n", note: "left out below row 4: 1", book: book{rows: rowsOf("a,b\n1,2\nc,d\n3,4\n5,6")}},
 		{name: "a stated footer", flags: "footer-lines=3", want: "a,b\n1,2\n", book: book{rows: rowsOf("a,b\n1,2\n3,4\n\n5,6") + `<row r="9"/>`}},
 		{name: "several sheets", want: "== a.One.csv\na\n1\n== a.Two & more.csv\nb\n2\n", note: `hidden sheets: "Empty" (gives no result), "Two & more" (converted).`,
