@@ -128,8 +128,13 @@ func (e *chunkEncoder) loadWords() {
 func (e *chunkEncoder) encode(free bool) error {
 	asked := e.field
 	choices := []Encoding{asked.Type.Exact(asked.Encoding)}
-	if asked.Encoding == Smallest {
+	switch {
+	case asked.Encoding == Smallest:
 		choices = asked.Type.Encodings()
+	case asked.Encoding == Suitable && free && e.holdsWidenedFloats():
+		choices[0] = Gorilla
+	case asked.Encoding == Suitable:
+		choices[0] = asked.plainChoice()
 	}
 	e.found = false
 	for i, encoding := range choices {
@@ -176,6 +181,22 @@ func appendChunkHeader(dst []byte, field *Field, mask byte, size int, severalPag
 	dst = appendVarString(append(dst, marker|mask), field.Name)
 	dst = binary.AppendUvarint(dst, uint64(size))
 	return append(dst, byte(field.Type), byte(field.Compression), byte(field.Encoding))
+}
+
+// holdsWidenedFloats reports whether the first doubles have no more than a float's
+// digits, and mostly need them all.
+func (e *chunkEncoder) holdsWidenedFloats() bool {
+	const spareBits, sampled = 52 - 23, 64
+	sample, long := e.words[:min(len(e.words), sampled)], 0
+	for _, word := range sample {
+		if word&(1<<spareBits-1) != 0 {
+			return false
+		}
+		if byte(word>>spareBits) != 0 {
+			long++
+		}
+	}
+	return e.field.Type == Double && long > sampled/2
 }
 
 // looksEnded reports whether a reader may take a value for the end of its stream.

@@ -45,9 +45,9 @@ func cutPart(src []byte) (part, rest []byte) {
 //
 // Apache's C++ and Python readers decode every chunk of a series as they did its
 // first. So values have a say in their encoding only if Whole is set: then
-// Smallest is resolved, and values that older readers take for the end of Gorilla
+// Smallest and Suitable are resolved, and values that older readers take for the end of Gorilla
 // or Chimp, such as NaN, are Plain.
-// Otherwise Smallest is the default encoding, unless Encodings says better.
+// Otherwise both are the default encoding, unless Encodings says better.
 type Group struct {
 	Device  DeviceID
 	Times   []int64  // rising

@@ -13,6 +13,13 @@ import (
 // choice can be made.
 const Smallest Encoding = 255
 
+// Suitable stands for the type's default, or for Gorilla where a series of doubles
+// holds widened floats, which that makes smaller and much sooner.
+const Suitable Encoding = 254
+
+// isChoice reports whether the encoding stands for another.
+func (e Encoding) isChoice() bool { return e == Smallest || e == Suitable }
+
 // SmallestCompression stands for Zstd at a high level or, where the choice can be made
 // and a series is too short for that to pay, for LZ4.
 const SmallestCompression Compression = 255
@@ -35,7 +42,7 @@ func NewField(name string, t Type) Field { return Field{name, t, t.Encodings()[0
 
 // plainChoice is the field's encoding if its values have no say.
 func (f Field) plainChoice() Encoding {
-	if f.Encoding == Smallest {
+	if f.Encoding.isChoice() {
 		return f.Type.Encodings()[0]
 	}
 	return f.Type.Exact(f.Encoding)
@@ -140,7 +147,7 @@ func (s *Schema) Validate() error {
 			return fmt.Errorf("tsfile: two columns are named %q", name)
 		case !column.Type.IsValue():
 			return fmt.Errorf("tsfile: the field %q cannot have the type %v", name, column.Type)
-		case column.Encoding != Smallest && !column.Type.canHave(column.Encoding):
+		case !column.Encoding.isChoice() && !column.Type.canHave(column.Encoding):
 			return fmt.Errorf("tsfile: the %v field %q cannot be encoded as %v", column.Type, name, column.Encoding)
 		case !column.Compression.isWritten():
 			return fmt.Errorf("tsfile: the field %q cannot be compressed with %v", name, column.Compression)

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"rowmill/core"
 	"rowmill/core/internal/container"
@@ -31,6 +32,8 @@ type conversion struct {
 	deliveries []*delivery
 }
 
+var largePages sync.Once
+
 // run converts the inputs and puts the results in their places, where the
 // Report's Files then point.
 func (c *conversion) run() (report *core.Report, err error) {
@@ -46,6 +49,9 @@ func (c *conversion) run() (report *core.Report, err error) {
 	defer c.inputs.close()
 	c.job.Inputs, c.job.Scratch = c.inputs.forEngine(), c.temps.scratch()
 	c.job.KeepRejects = c.rejects.kind != nowhere || !slices.Contains(c.paths, standard) || c.job.Recipe.OnError == "reject"
+	if c.inputs[0].Size > 4<<20 && outputOf(c.job.Recipe.Output).Write.Schema { // such formats gather rows
+		largePages.Do(preferLargePages)
+	}
 	tempOf, err := c.direct()
 	if err != nil {
 		return nil, err

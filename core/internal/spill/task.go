@@ -64,6 +64,11 @@ func (t *Task) Reset(data []byte) {
 	}
 }
 
+// IsEmpty reports whether the stream has no records.
+func (t *Task) IsEmpty() bool {
+	return !slices.ContainsFunc(t.segments, func(s segment) bool { return s.end > s.start })
+}
+
 // SortGroups puts the Groups in the order of their keys.
 func (t *Task) SortGroups() {
 	slices.SortFunc(t.Groups, func(a, b Group) int { return bytes.Compare(t.Key(a), t.Key(b)) })

@@ -152,6 +152,9 @@ func (p *planner) makeFields() error {
 			t = tsfile.Text
 		}
 		field := tsfile.NewField(source.Name, t)
+		if t == tsfile.Double {
+			field.Encoding = tsfile.Suitable
+		}
 		if p.export {
 			field.Name, _ = roles.CutTypeSuffix(field.Name)
 		}

@@ -9,14 +9,16 @@ import (
 	"rowmill/core/internal/table"
 )
 
-// A run is its counts of rows and of records, in four bytes each, and a spill.Run.
-const runHeadBytes = 8
+// A run is its counts of rows and of records, in four bytes each, a byte that says
+// whether a double in it is NaN, and a spill.Run.
+const runHeadBytes = 9
 
 // Grouper turns the Batches of a block into a run. It is for one goroutine.
 type Grouper struct {
 	layout *Layout
 	run    spill.Run
 	rows   int
+	hasNaN bool
 
 	// For the Batch in hand.
 	stored       []*table.Column // each column as it is stored
@@ -42,6 +44,11 @@ func (g *Grouper) Add(b *table.Batch) {
 		return
 	}
 	g.convert(b)
+	for i := range b.Columns {
+		if c := &b.Columns[i]; c.Type == table.Float64 && !g.hasNaN {
+			g.hasNaN = holdsNaN(c.Floats[:b.Rows])
+		}
+	}
 	g.live = g.live[:0]
 	for row := range b.Rows {
 		if !b.IsDropped(row) {
@@ -157,7 +164,13 @@ func fillSlots(slots []byte, starts []uint32, rows []int32, c *table.Column, siz
 // AppendRun appends the rows added so far as an opaque run, and forgets them.
 func (g *Grouper) AppendRun(dst []byte) []byte {
 	dst = binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint32(dst, uint32(g.rows)), uint32(len(g.run.Filed)))
-	g.rows = 0
+	dst = append(dst, 0)
+	if g.hasNaN {
+		dst[len(dst)-1] = 1
+	}
+	g.rows, g.hasNaN = 0, false
 	clear(g.paths)
 	return g.run.Append(dst)
 }
+
+func holdsNaN(values []float64) bool { return slices.ContainsFunc(values, math.IsNaN) }

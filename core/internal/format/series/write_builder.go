@@ -32,6 +32,8 @@ type Builder struct {
 	options       BuildOptions
 	sorter        *spill.Sorter
 	rows, records int64
+	// hasNaN keeps doubles from Gorilla where only a sample would choose it, since it cannot hold one for every reader.
+	hasNaN bool
 	// groupBytes, unless zero, is the size of records past which a device is cut by time.
 	groupBytes int64
 	warnings   []table.Guess
@@ -56,6 +58,7 @@ func (l *Layout) NewBuilder(o BuildOptions) *Builder {
 func (b *Builder) Add(run []byte, firstRow int64) error {
 	b.rows += int64(binary.LittleEndian.Uint32(run))
 	b.records += int64(binary.LittleEndian.Uint32(run[4:]))
+	b.hasNaN = b.hasNaN || run[8] != 0
 	return buildProblem(b.sorter.Add(run[runHeadBytes:], firstRow))
 }
 
@@ -71,7 +74,7 @@ func (b *Builder) Finish(ctx context.Context, w io.Writer, duplicate func(droppe
 	if err == nil {
 		err = b.sorter.Finish(ctx, spill.Options{
 			FormOf:     func(key []byte) spill.Form { return b.layout.formOf(key).Form },
-			GroupBytes: b.groupBytes, KeepLast: b.layout.keepLast, Samples: b.layout.compact,
+			GroupBytes: b.groupBytes, KeepLast: b.layout.keepLast, Samples: b.layout.compact || !b.hasNaN,
 			Pool: b.options.Pool, Run: b.layout.NewEncoder().Run, Commit: f.commit,
 			Duplicate: func(dropped, kept, time int64) {
 				f.done++

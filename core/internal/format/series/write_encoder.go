@@ -34,8 +34,8 @@ func (l *Layout) NewEncoder() *Encoder { return &Encoder{layout: l} }
 func (e *Encoder) Run(dst, task []byte) (_ []byte, err error) {
 	sample, task := spill.CutSample(task)
 	var encodings []tsfile.Encoding
-	if len(sample) > 0 && e.layout.compact {
-		e.task.Reset(sample)
+	e.task.Reset(sample)
+	if !e.task.IsEmpty() {
 		_, form, group := e.load(nil, sample, e.task.Groups[0])
 		if encodings, err = e.groups.Choose(e.layout.forms[form].schema, group); err != nil {
 			return nil, table.AsProblem(err, table.Bug)
