@@ -42,6 +42,8 @@ type Input struct {
 	Commons *Commons `json:"commons,omitzero"`
 
 	RecordsKey string `json:"recordsKey,omitzero" flag:"records-key" takes:"KEY" help:"The key of the JSON object whose array holds the records"`
+	// Around gives JSON records the values that stood beside their array, once they are saved without it.
+	Around map[string]string `json:"around,omitzero"`
 
 	// Table, Where, Since and Until select from a TsFile. Where gives the
 	// value of each named tag, or of "device". The times are inclusive.

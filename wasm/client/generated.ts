@@ -206,6 +206,7 @@ export interface InputSettings {
   commons?: Commons;
   /** The key of the JSON object whose array holds the records */
   recordsKey?: string;
+  around?: Record<string, string>;
   /** The table to read from a TsFile */
   table?: string;
   /** Read only a TsFile's devices that have this value of a tag, or of device */

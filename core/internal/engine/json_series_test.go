@@ -279,3 +279,11 @@ func TestColumnsOfUnequalLengthAreRejected(t *testing.T) {
 		t.Errorf("got %s", o)
 	}
 }
+
+func TestRecordsWithoutTheirWrapperKeepItsLabels(t *testing.T) {
+	job := jobOf(t, way{}, []string{"to=csv"}, "a.jsonl", `{"v":1}`+"\n"+`{"v":2,"station":"b"}`+"\n")
+	job.Recipe.Input.Around = map[string]string{"station": "a"}
+	if o := runJob(t.Context(), t, job); o.files["a.csv"] != "station,v\na,1\nb,2\n" {
+		t.Errorf("got %s", o)
+	}
+}

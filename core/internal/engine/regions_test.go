@@ -54,6 +54,7 @@ func TestTheTableIsFound(t *testing.T) {
 		{"names after #Fields", "", "#Version: 1.0\n#Fields: date ip status\n2024-03-01 a 200\n2024-03-02 b 404\n", "{date:2024-03-01,ip:a,status:200} {date:2024-03-02,ip:b,status:404}"},
 		{"and types under them", "", "#path\tconn\n#fields\tts\tuid\n#types\ttime\tstring\n1.5\ta\n2.5\tb\n3.5\tc\n", "{ts:1.5,uid:a} {ts:2.5,uid:b} {ts:3.5,uid:c}"},
 		{"aligned values with spaces and gaps", "", "id  full name  v  \n--  ---------  ---\n1   Åsa Berg   1.5\n2              2.5\n3   Cy\n4   Di         3.5\n\n(4 rows affected)\n", "{id:1,full name:Åsa Berg,v:1.5} {id:2,full name:,v:2.5} {id:3,full name:Cy,v:null} {id:4,full name:Di,v:3.5}"},
+		{"wide characters, and a value that overflows", "", "id  name    v\n--  ------  ---\n1   日本語  1.5\n2   Annabelle 2.5\n3   Bo      3.5\n", "{id:1,name:日本語,v:1.5} {id:2,name:Annabelle,v:2.5} {id:3,name:Bo,v:3.5}"},
 		{"names of groups above names", "", "day,P1,,P2,\n,Flow,Head,Flow,Head\n2024-03-01,1,2,3,7\n2024-03-02,3,5,1,1\nTotal,4,,,\n", "{day:2024-03-01,P1 Flow:1,P1 Head:2,P2 Flow:3,P2 Head:7} {day:2024-03-02,P1 Flow:3,P1 Head:5,P2 Flow:1,P2 Head:1}"},
 		{"settings beside units", "", "X,CH1,Start\nSequence,Volt,-6e-3\n0,1.5,\n1,2.5,\n2,1.5,\n3,1.5,\n", "{X:0,CH1:1.5,Start:} {X:1,CH1:2.5,Start:} {X:2,CH1:1.5,Start:} {X:3,CH1:1.5,Start:}"},
 		{"dashes for units", "", "day,v\n-,-\n2024-03-01,1\n2024-03-02,2\n", "{day:2024-03-01,v:1} {day:2024-03-02,v:2}"},

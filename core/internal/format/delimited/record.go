@@ -122,8 +122,7 @@ func (s *scanner) scanOnce(pos int) {
 		s.endWithLine(Blank, pos)
 		return
 	}
-	if s.cuts != nil {
-		s.cutLine(s.Start)
+	if s.cuts != nil && s.scanAligned(pos) {
 		return
 	}
 	if s.border && s.delimits(s.skipSpaces(pos)) {

@@ -20,6 +20,20 @@ func cutsOf(ruler string) (cuts []int) {
 	return cuts
 }
 
+// scanAligned reads a line by the ruler. It leaves to the spaces one that has just a word
+// for each column, if a value overflows or has characters that some shells count twice.
+func (s *scanner) scanAligned(pos int) bool {
+	const firstWide = 0x1100
+	s.cutLine(s.Start)
+	line := s.view[pos:s.End]
+	doubtful := s.Kind == Row && (s.Width == 1 || bytes.ContainsFunc(line, func(r rune) bool { return r >= firstWide }))
+	if !doubtful || len(bytes.Fields(line)) != len(s.cuts)+1 || !s.runs {
+		return true
+	}
+	s.Fields, s.Width, s.Lines = s.Fields[:0], 0, 0
+	return false
+}
+
 // cutLine reads the line at pos as aligned columns. If a cut falls in a word, the line is one field.
 func (s *scanner) cutLine(pos int) {
 	if s.endWithLine(Row, pos); s.Kind != Row {

@@ -100,7 +100,7 @@ func (s *sniffer) tryBackslashText(t *dialectTrial, reach trialReach) *dialectTr
 	}
 	settings := t.settings
 	settings.BackslashText, settings.Escape = new(true), new(`\`)
-	if s.stated.Quote == nil && !enclosed && !(csv && t.countRows((*sniffedRow).isQuoted)+n.quotes > 0) {
+	if s.stated.Quote == nil && !enclosed && (!csv || t.countRows((*sniffedRow).isQuoted)+n.quotes == 0) {
 		settings.Quote = new("")
 	}
 	dump := t.orElse(s.try(settings, reach), func(dump, t *dialectTrial) bool { return stated || dump.faults() <= t.faults() })

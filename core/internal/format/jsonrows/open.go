@@ -3,6 +3,7 @@ package jsonrows
 import (
 	"encoding/json/v2"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -83,14 +84,22 @@ func open(head []byte, whole bool, o format.Options) (*format.Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	names, around := slices.Sorted(maps.Keys(in.Input.Around)), in.Input.Around
 	if in.toSeries && in.top != nil && shape.Path != nil {
-		guesses = in.keepLabels(&shape, t, guesses)
+		names, around = in.labelsAround(shape.Key)
+		guesses = in.tellKept(shape.Key, names, guesses)
+	}
+	if names != nil {
+		t.Columns, t.Labels, t.Found.Tags = table.TextSchema(names), names, slices.Concat(names, t.Found.Tags)
+	}
+	for _, name := range names {
+		shape.Labels = append(shape.Labels, around[name])
 	}
 	if t.Settings.Names != nil || t.Found.Shape.IsSet() {
 		guesses = slices.DeleteFunc(guesses, func(g table.Guess) bool { return g.Setting == "" }) // on the names of places
 	}
 	rejects := t.Settings
-	rejects.RecordsKey, rejects.Header = wholeObject, nil
+	rejects.RecordsKey, rejects.Header, rejects.Around = wholeObject, nil, around
 	t.Guesses, t.RejectsSettings, t.HeaderStart, t.Start = append(guesses, t.Guesses...), &rejects, shape.Start, shape.Start
 	t.Layout, err = json.Marshal(shape)
 	return t, err

@@ -4,32 +4,37 @@ import (
 	"slices"
 	"strings"
 
-	"rowmill/core/internal/format"
 	"rowmill/core/internal/table"
 	"rowmill/core/recipe"
 )
 
-// keepLabels makes tags of the values around the records that say whose they
-// are, so that files of several stations can be merged.
-func (in *opening) keepLabels(shape *Shape, t *format.Table, guesses []table.Guess) []table.Guess {
-	records := listAt(in.top, shape.Key)
+// labelsAround returns the values around the records that say whose they are.
+// They become tags, so that files of several stations can be merged.
+func (in *opening) labelsAround(recordsKey string) (names []string, values map[string]string) {
+	records := listAt(in.top, recordsKey)
 	if records == nil {
-		return guesses
+		return nil, nil
 	}
-	var names []string
 	for _, n := range in.labels() {
 		name, taken := n.name(in.top), false
 		records.item.within(func(m *node) { taken = taken || recipe.SameName(m.name(records.item), name) })
-		if value := unquote(n.first); !taken && value != "" && !slices.Contains(names, name) {
-			names, shape.Labels = append(names, name), append(shape.Labels, value)
+		if value := unquote(n.first); !taken && value != "" && values[name] == "" {
+			if values == nil {
+				values = map[string]string{}
+			}
+			names, values[name] = append(names, name), value
 		}
 	}
-	if names == nil {
+	return names, values
+}
+
+// tellKept words again what is left out, now that some keys are not.
+func (in *opening) tellKept(recordsKey string, kept []string, guesses []table.Guess) []table.Guess {
+	told := inspector{head: in.head, whole: in.whole, kept: kept}
+	if kept == nil {
 		return guesses
 	}
-	t.Columns, t.Labels, t.Found.Tags = table.TextSchema(names), names, slices.Concat(names, t.Found.Tags)
-	told := inspector{head: in.head, whole: in.whole, kept: names}
-	if _, err := told.find(shape.Key); err != nil {
+	if _, err := told.find(recordsKey); err != nil {
 		return guesses
 	}
 	return slices.Concat(told.guesses, slices.DeleteFunc(guesses, func(g table.Guess) bool { return g.Setting == keySetting }))
