@@ -285,6 +285,6 @@ func (p *planner) isOpen(in *input, front *block.Front, column int) bool {
 	case field.Form != table.Free:
 		return p.writing.Series && field.Form.IsNumber()
 	}
-	keepsKinds := in.reading.Kinds && !in.reading.Grid && p.writing.Kinds
+	keepsKinds := in.reading.Kinds && p.writing.Kinds
 	return p.writing.Typed && !keepsKinds && (!in.reading.Typed || in.shaping.untyped[in.columns[origin].Name])
 }

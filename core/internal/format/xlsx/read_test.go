@@ -79,9 +79,9 @@ func TestRead(t *testing.T) {
 		flags, want string
 		note        string
 	}{
-		{name: "text is typed as in CSV", flags: "to=jsonl", want: `{"a":"007","b":12}` + "\n",
+		{name: "text stays text in JSON", flags: "to=jsonl", want: `{"a":"007","b":"12"}` + "\n",
 			book: book{rows: under(`<c t="s"><v>0</v></c><c t="inlineStr"><is><t>12</t></is></c>`), strings: `<si><t>007</t></si>`}},
-		{name: "a number's point is certain", flags: "to=jsonl", want: `{"a":1.234,"b":2.5}` + "\n",
+		{name: "a number's point is certain", flags: "to=jsonl type=b=double decimal=comma", want: `{"a":1.234,"b":2.5}` + "\n",
 			book: book{rows: under(`<c><v>1.234</v></c><c t="inlineStr"><is><t>2,5</t></is></c>`)}},
 		{name: "results, errors and booleans", flags: "header=true", want: "a,b\n x ,#N/A\ntrue,3\n",
 			book: book{rows: under(`<c t="str"><f>A1</f><v> x </v></c><c t="e"><f>NA()</f><v>#N/A</v></c>`) + `<row><c t="b"><v>1</v></c><c><f t="shared" si="0"/><v>3</v></c></row>`}},
