@@ -21,7 +21,7 @@ var seriesInJSON = []struct{ name, text, want string }{
 	{
 		"arrays side by side, with their offset",
 		`{"latitude":52.5,"generationtime_ms":0.1,"utc_offset_seconds":3600,"timezone":"Europe/Berlin","hourly_units":{"time":"iso8601","temp":"C"},"hourly":{"time":["2024-03-19T01:00","2024-03-19T02:00"],"temp":[3.4,null]}}`,
-		"time,timezone,hourly_units.time,latitude,generationtime_ms,utc_offset_seconds,hourly_units.temp,hourly.temp\n1710806400000,Europe/Berlin,iso8601,52.5,0.1,3600,C,3.4\n1710810000000,Europe/Berlin,iso8601,52.5,0.1,3600,C,\n",
+		"time,latitude,generationtime_ms,utc_offset_seconds,timezone,hourly_units.time,hourly_units.temp,hourly.temp\n1710806400000,52.5,0.1,3600,Europe/Berlin,iso8601,C,3.4\n1710810000000,52.5,0.1,3600,Europe/Berlin,iso8601,C,\n",
 	},
 	{
 		"arrays side by side at several places",
@@ -284,6 +284,13 @@ func TestRecordsWithoutTheirWrapperKeepItsLabels(t *testing.T) {
 	job := jobOf(t, way{}, []string{"to=csv"}, "a.jsonl", `{"v":1}`+"\n"+`{"v":2,"station":"b"}`+"\n")
 	job.Recipe.Input.Around = map[string]string{"station": "a"}
 	if o := runJob(t.Context(), t, job); o.files["a.csv"] != "station,v\na,1\nb,2\n" {
+		t.Errorf("got %s", o)
+	}
+}
+
+func TestFilesOfSeveralPlacesMerge(t *testing.T) {
+	const series = `,"hourly":{"time":[1710806400000,1710810000000],"v":[1,2]}}`
+	if o := throughTsFile(t, way{}, nil, "a.json", `{"lat":1.5`+series, "b.json", `{"lat":2.5`+series); o.err != nil || o.report.RowsWritten != 4 {
 		t.Errorf("got %s", o)
 	}
 }

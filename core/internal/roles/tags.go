@@ -3,6 +3,7 @@ package roles
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"rowmill/core/internal/table"
 	"rowmill/core/internal/table/parse"
@@ -42,7 +43,7 @@ func ChooseTags(sample *table.Batch, time Time, known Known, conventions parse.C
 		}
 		if c := v.candidate(i); c != nil && c.hint == ownerHint && len(s.tags) < maxKeys {
 			s.take(c)
-		} else if c != nil && !s.isRowID(c) && (c.hint == keyHint || !slices.Contains(known.Readings, i)) {
+		} else if c != nil && !s.isRowID(c) && (c.groups > 1 || !isLegend(sample.Columns[i].Name)) && (c.hint == keyHint || !slices.Contains(known.Readings, i)) {
 			s.candidates = append(s.candidates, c)
 		}
 	}
@@ -53,6 +54,12 @@ func ChooseTags(sample *table.Batch, time Time, known Known, conventions parse.C
 		s.leaveAField(v)
 	}
 	return s.tags
+}
+
+// isLegend knows the names of values that say how others are to be read, such as hourly_units.time.
+func isLegend(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "units.") || strings.Contains(name, "timezone")
 }
 
 // leaveAField gives back the last tag that the rows can do without, since IoTDB

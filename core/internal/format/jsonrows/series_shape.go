@@ -183,6 +183,9 @@ func (u *unfolding) chooseTags() (tags []string) {
 			chosen = append(chosen, u.keyOf(list.item)...)
 		}
 	}
+	if chosen == nil { // another file may be of another place
+		chosen = slices.DeleteFunc(u.outer(), func(n *node) bool { return n.numbers == 0 || !isCoordinate(n.key) })
+	}
 	for _, n := range chosen {
 		u.explodeAbove(leafOf(n))
 		tags = append(tags, u.name(leafOf(n)))
@@ -230,12 +233,16 @@ func tagRank(n *node) int {
 		return 1
 	case !leaf.varies():
 		return -1
-	case isKey || slices.Contains([]string{"label", "lat", "lon", "latitude", "longitude"}, key):
+	case isKey || key == "label" || isCoordinate(key):
 		return 2
 	case leaf.numbers == 0 && !leaf.repeats():
 		return 3
 	}
 	return -1
+}
+
+func isCoordinate(key string) bool {
+	return slices.Contains([]string{"lat", "lon", "latitude", "longitude"}, strings.ToLower(key))
 }
 
 // saysTheSame reports whether two texts that vary part the series alike.
