@@ -11,7 +11,7 @@ const (
 	saveSheet = "save the sheet as CSV, and convert that"
 	unpack    = "unpack it, and convert the file inside"
 	export    = "export the table as CSV or JSON, and convert that"
-	giveTable = "give CSV, TSV, JSON or TsFile"
+	giveTable = "give CSV, TSV, JSON, xlsx, Parquet, Arrow, line protocol or TsFile"
 )
 
 // signature says what a file is that has magic at an offset.

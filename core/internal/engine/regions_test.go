@@ -50,6 +50,7 @@ func TestTheTableIsFound(t *testing.T) {
 		{"a shell's box", "to=csv", "db> select * from t;\n+------+----+\n| city | who |\n+------+----+\n| Rome | \"Al\" B |\n|      | Bo |\n+------+----+\n2 rows in set (0.00 sec)\n", "city,who\nRome,\"\"\"Al\"\" B\"\n,Bo\n"},
 		{"a box of lines, with types", "", "┌──┬──┐\n│ n │ s │\n│ int32 │ varchar │\n├──┼──┤\n│  1 │ a|b │\n│ 22 │ c │\n└──┴──┘\n", "{n:1,s:a|b} {n:22,s:c}"},
 		{"Markdown", "to=csv", "|id|name|\n|--:|:---|\n|1|Ann|\n2|Bo|\n", "id,name\n1,Ann\n2,Bo\n"},
+		{"a box with old line ends", "", "+--+--+\r| a | b |\r+--+--+\r| 1 | x |\r| 2 | y |\r+--+--+\r", "{a:1,b:x} {a:2,b:y}"},
 		{"a banner above a table", "", "+--------+\n| Logger |\n| No. 7  |\n+--------+\nt,v\n1,2\n2,3\n", "{t:1,v:2} {t:2,v:3}"},
 		{"names after #Fields", "", "#Version: 1.0\n#Fields: date ip status\n2024-03-01 a 200\n2024-03-02 b 404\n", "{date:2024-03-01,ip:a,status:200} {date:2024-03-02,ip:b,status:404}"},
 		{"and types under them", "", "#path\tconn\n#fields\tts\tuid\n#types\ttime\tstring\n1.5\ta\n2.5\tb\n3.5\tc\n", "{ts:1.5,uid:a} {ts:2.5,uid:b} {ts:3.5,uid:c}"},

@@ -73,7 +73,7 @@ func (s *sniffer) findRuler() {
 		return
 	}
 	text, above, offset := s.text[:min(len(s.text), shortReach.bytes)], 0, 0
-	for line := range bytes.Lines(text) {
+	for line := range linesOf(text) {
 		ruler := string(bytes.TrimRight(line, " \r\n"))
 		if offset > 0 && strings.Trim(ruler, "- ") == "" && strings.Contains(ruler, "--") && cutsOf(ruler) != nil {
 			if isAligned(text[above:], ruler) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -207,14 +208,24 @@ func afterLines(text []byte, count int) []byte {
 	if count <= 0 {
 		return text
 	}
-	lines, _ := NewDialect(recipe.Input{Format: "lines"}) // has nothing that could be wrong
-	for line := range Records(lines, text, true) {
-		count--
-		if count == 0 {
-			return text[line.End:]
+	for line := range linesOf(text) {
+		if text, count = text[len(line):], count-1; count == 0 {
+			return text
 		}
 	}
 	return nil
+}
+
+// linesOf yields each line with its end, whichever that is.
+func linesOf(text []byte) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		lines, _ := NewDialect(recipe.Input{Format: "lines"}) // has nothing that could be wrong
+		for line := range Records(lines, text, true) {
+			if !yield(text[line.Start:line.End]) {
+				return
+			}
+		}
+	}
 }
 
 func (s *sniffer) guess(setting, format string, args ...any) {

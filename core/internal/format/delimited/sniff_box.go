@@ -22,7 +22,7 @@ func (s *sniffer) findBox() {
 	var bar string
 	var corners []string
 	boxed, others, ruled, afterRule := 0, 0, false, false
-	for line := range bytes.Lines(s.text[:min(len(s.text), shortReach.bytes)]) {
+	for line := range linesOf(s.text[:min(len(s.text), shortReach.bytes)]) {
 		text := string(bytes.TrimSpace(line))
 		isRule := strings.Trim(text, "-=+|: ─━═│┌┬┐├┼┤└┴┘╭╮╰╯╞╪╡") == "" && strings.ContainsAny(text, "-=─━═")
 		switch side := sideOf(text); {

@@ -317,3 +317,10 @@ func BenchmarkSniff(b *testing.B) {
 		}
 	}
 }
+
+func TestSniffTakesNULsAmongSpaces(t *testing.T) {
+	settings, _, err := delimited.Sniff([]byte("\n    \x00\x00    ID NAME                V\n----"), true, recipe.Input{})
+	if err != nil || settings.Delimiter == nil {
+		t.Errorf("got %+v, %v", settings, err)
+	}
+}

@@ -152,7 +152,7 @@ func (r *sniffedRow) findSigns(record *Record, textSize int) {
 	for i, cell := range r.Cells {
 		// Only a value that was unescaped lies past the text.
 		field, start := record.Field(i), int(record.Fields[i].Start)
-		moved := start >= textSize && len(field) > 0
+		moved := start >= textSize && (len(field) > 0 || i < r.Width-1)
 		quoted := moved || r.quoted > 0 && start > 0 && (record.Data[start-1] == '"' || record.Data[start-1] == '\'')
 		r.miscut = r.miscut || r.Shapes[i] == regions.Text && !quoted && looksMiscut(cell)
 		if i > 0 && !moved && (len(field) > 0 || i < r.Width-1) {
