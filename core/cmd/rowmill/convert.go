@@ -22,7 +22,7 @@ func (a *app) convertCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "convert [INPUT...] [-o OUTPUT] [FLAG...]",
 		Short: "Convert files, or standard input",
-		Long: `Converts CSV, TSV, JSON and TsFile, which it tells apart by their content.
+		Long: `Converts tables, whose formats it tells apart by their content.
 Without INPUT it reads standard input, and without -o it writes standard output.
 Several inputs merge into one result, unless -o is a folder.
 

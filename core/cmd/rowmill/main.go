@@ -1,4 +1,4 @@
-// Command rowmill converts CSV, TSV, JSON and Apache TsFile; docs/command.md is
+// Command rowmill converts tables from one format to another; docs/command.md is
 // its manual. It gives the engine files, and shows what the engine reports.
 //
 // A result appears under its name only once it is whole. Until then it is a
@@ -59,7 +59,7 @@ func main() {
 func (a *app) command() *cobra.Command {
 	root := &cobra.Command{
 		Use:  "rowmill COMMAND [FLAG...]",
-		Long: "Rowmill converts CSV, TSV, JSON and Apache TsFile, and never changes a value or loses a row.",
+		Long: "Rowmill converts CSV, TSV, JSON, xlsx, Parquet, Arrow and Apache TsFile,\nand never changes a value or loses a row.",
 		Example: `  rowmill convert orders.csv -o orders.tsv
   rowmill convert sensors.csv -o sensors.tsfile
   rowmill convert --help`,
