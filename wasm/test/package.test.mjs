@@ -48,7 +48,7 @@ test("npm pack", async (t) => {
       export const bytes: ReadableStream<Uint8Array> = new Blob([]).stream().pipeThrough(convertStream());
       export const lineOf = (error: unknown): number | undefined => (error instanceof RowmillError ? error.line : 0);
       // @ts-expect-error
-      await convert(new Blob([]), { to: "xlsx" });`;
+      await convert(new Blob([]), { to: "xml" });`;
     for (const [module, more] of [
       ["nodenext", 'export { openFile } from "rowmill";'],
       ["preserve", ""],

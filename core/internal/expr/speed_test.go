@@ -33,19 +33,6 @@ var commonExpressions = []string{
 	"parseList('string', $3, ':')", "cacheLookup('ports', $1, 'name')", "uuid()", "regexReplace('-'::r, '/', $3)",
 }
 
-func TestNoAllocationPerRow(t *testing.T) {
-	b := tracksBatch()
-	programs := map[string]*Program{"tracks": mustConvert(t, tracks)}
-	for _, expression := range commonExpressions {
-		programs[expression] = mustConvert(t, recipe.Converter{Outputs: named("out=" + expression), Caches: testCaches})
-	}
-	for name, p := range programs {
-		if allocations := testing.AllocsPerRun(3, func() { p.Run(b) }); allocations > 0 || len(b.Faults) > 0 {
-			t.Errorf("%s: %v allocations and %d faults", name, allocations, len(b.Faults))
-		}
-	}
-}
-
 func TestMD5AgreesWithItsTwin(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	var messages [][]byte

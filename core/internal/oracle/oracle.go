@@ -3,7 +3,7 @@
 // and JTS. A driver runs in the test's own directory.
 //
 // A test is skipped when Node, Java or Python is missing, unless CI is set,
-// and always in the wasm build, which cannot start programs.
+// and always with -short and in the wasm build, which cannot start programs.
 package oracle
 
 import (
@@ -35,6 +35,9 @@ func run(t testing.TB, language, name string, stdin []byte, args []string) []byt
 	t.Helper()
 	if runtime.GOOS == "js" {
 		t.Skipf("SKIPPED: the wasm build cannot start %s", name)
+	}
+	if testing.Short() {
+		t.Skipf("SKIPPED: -short leaves out %s", name)
 	}
 	runner := filepath.Join(Root(t), "scripts", "oracles", "run.mjs")
 	var stderr bytes.Buffer
