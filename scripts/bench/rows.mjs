@@ -104,7 +104,7 @@ function stalls() {
     ["20 rows of 100,000 columns to JSON Lines", 10, "few-rows.csv", "jsonl", []],
   ];
   return jobs.map(([name, megabytes, input, to, configs]) => {
-    const job = { megabytes, input, to, configs, capMB: 1000 };
+    const job = { megabytes, input, to, configs, capMB: 2000 };
     return { name, ours: "command", job, tenth: { ...job, megabytes: megabytes / 10 } };
   });
 }

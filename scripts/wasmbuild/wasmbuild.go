@@ -14,10 +14,11 @@ var Env = []string{"GOOS=js", "GOARCH=wasm", "GOEXPERIMENT=simd"}
 // coldPackages do no work for each row. Without inlining they are much smaller.
 var coldPackages = []string{
 	"encoding/json/v2", "encoding/json", "encoding/xml", "fmt", "os", "log", "regexp/syntax", "text/scanner", "crypto/internal/...",
-	"golang.org/x/text/internal/language/...", "golang.org/x/text/language", "archive/zip",
+	"golang.org/x/text/internal/language/...", "golang.org/x/text/language", "github.com/klauspost/compress/zip", "reflect", "golang.org/x/text/cases",
 	"github.com/parquet-go/parquet-go/...", "github.com/google/flatbuffers/go", "github.com/theory/jsonpath/...",
 	"rowmill/core", "rowmill/core/host", "rowmill/core/recipe", "rowmill/wasm",
-	"rowmill/core/internal/engine", "rowmill/core/internal/config/...", "rowmill/core/internal/expr/javaregex",
+	"rowmill/core/internal/engine", "rowmill/core/internal/regions", "rowmill/core/internal/roles",
+	"rowmill/core/internal/config/...", "rowmill/core/internal/expr/javaregex",
 }
 
 // Flags returns the flags of go build or go test. keepNames is for profiles.

@@ -8,7 +8,6 @@ package main
 import (
 	"errors"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,9 +24,6 @@ const (
 	exitRejected
 )
 
-// softMemory makes the collector work harder before the command nears 256 MB.
-const softMemory = 200 << 20
-
 // app is one run of the command.
 type app struct {
 	console
@@ -43,7 +39,7 @@ type app struct {
 
 func main() {
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(softMemory)
+		limitMemory(struct{}{})
 	}
 	os.Unsetenv("PWD") // or filepath.Abs takes ".." from a linked folder's name
 	a := &app{published: map[string]bool{}}

@@ -202,10 +202,8 @@ func (p *planner) startPlans() error {
 			Recipe: r, Name: in.path, Now: p.now, MaxRecord: p.Resources.RecordBytes, Layout: in.table.Layout, Surveyed: p.complete,
 			Source: table.BaseName(p.inputs[0].name), Table: p.inputs[0].table.Name,
 		}
-		err := p.shapePlan(in, plan)
-		if err == nil {
-			err = p.startFacts(in, plan)
-		}
+		p.shapePlan(in, plan)
+		err := p.startFacts(in, plan)
 		if err != nil {
 			return err
 		}

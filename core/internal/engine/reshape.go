@@ -60,11 +60,11 @@ func (in *input) prepareShape(stated recipe.Shape) {
 
 // shapePlan gives an input, and the Plan that is begun for it, the columns that
 // come out of the reader and the shape stages.
-func (p *planner) shapePlan(in *input, plan *block.Plan) error {
+func (p *planner) shapePlan(in *input, plan *block.Plan) {
 	s, r := &in.shaping, &p.Recipe
 	if s.pivot != nil {
 		plan.Columns, plan.Shaping = in.columns, s.pivot.shaping
-		return nil
+		return
 	}
 	in.prepareShape(r.Shape)
 	late := p.late.decoded()
@@ -94,7 +94,7 @@ func (p *planner) shapePlan(in *input, plan *block.Plan) error {
 	chain := shape.New(&plan.Recipe, setup)
 	in.columns, in.labels, plan.Columns = chain.Schema, labels, chain.Schema
 	if chain.IsEmpty() {
-		return nil
+		return
 	}
 	plan.Shaping.Stages = &setup
 	chain.AddPaths(plan.Shaping.Paths)
@@ -103,7 +103,6 @@ func (p *planner) shapePlan(in *input, plan *block.Plan) error {
 		s.untyped[column.Name()] = !p.writing.Kinds
 	}
 	in.showReshaped(s.table, read, labels)
-	return nil
 }
 
 // elementType returns the type of a column that is declared as key. If it has been

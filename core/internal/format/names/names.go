@@ -3,4 +3,7 @@
 package names
 
 // Inputs and Outputs are the values of --from and --to. Only format.Register changes them.
-var Inputs, Outputs []string
+var (
+	Inputs  []string
+	Outputs []string
+)
