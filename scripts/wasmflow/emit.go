@@ -17,11 +17,8 @@ type label struct {
 	repeat bool // it is the loop itself, which leads only to its head
 }
 
-// The levels of the two blocks around everything.
-const (
-	levelUnwind = iota
-	levelTrap
-)
+// levelTrap is that of the block around everything.
+const levelTrap = 0
 
 const localPC, localSP = 0, 1
 
@@ -33,10 +30,9 @@ func emit(f *function, root node) []byte {
 		e.op(opLocalGet, localPC)
 		e.op(opLocalSet, e.localPending())
 	}
-	e.bytes(opBlock, typeVoid, opBlock, typeVoid)
+	e.bytes(opBlock, typeVoid)
 	e.body(root, localPC, true)
-	e.bytes(opEnd)
-	e.bytes(unwindTail...)
+	e.bytes(opEnd, opUnreachable, opEnd)
 	return e.out
 }
 
@@ -118,7 +114,9 @@ func (e *emitter) branch(p piece) {
 	case toNowhere:
 		return
 	case toUnwind:
-		level = levelUnwind
+		// These bytes are the same after every call, unlike a branch's distance, and so compress to little.
+		e.bytes(opIf, typeVoid, opI32Const, 1, opReturn, opEnd)
+		return
 	case toTrap:
 		level = levelTrap
 	default:
