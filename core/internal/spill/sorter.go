@@ -42,6 +42,12 @@ func NewSorter(recordBytes, memory int, scratch func() (File, error)) *Sorter {
 	return &Sorter{store: store{cache: &pageCache{pageBytes: pageBytes, budget: recordBytes / pageBytes, scratch: scratch}}, memory: memory}
 }
 
+// StartSmall makes a new Sorter spill at 16 MB, and take more of its budget only as its file grows.
+func (s *Sorter) StartSmall() {
+	c := s.store.cache
+	c.most, c.budget = c.budget, min(c.budget, 16<<20/c.pageBytes)
+}
+
 // Add takes the next run, which it only borrows. The id of a row is firstRow
 // plus its number in its record.
 func (s *Sorter) Add(run []byte, firstRow int64) error {

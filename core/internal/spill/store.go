@@ -10,8 +10,10 @@ import (
 type pageCache struct {
 	pageBytes int
 	budget    int // in pages
-	lent      int
-	free      [][]byte
+	// most is what the budget grows to, as more is spilled.
+	most int
+	lent int
+	free [][]byte
 
 	scratch func() (File, error)
 	out     *bufio.Writer
@@ -142,6 +144,7 @@ func (s *store) spill() error {
 		part.starts[number+1] = uint32(s.size - part.start)
 	}
 	s.spills = append(s.spills, part)
+	c.budget = max(c.budget, min(int(s.size/4)/c.pageBytes, c.most))
 	return c.out.Flush()
 }
 

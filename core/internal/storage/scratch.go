@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"math/rand/v2"
+	"runtime"
 
 	"github.com/hack-pad/hackpadfs"
 
@@ -92,6 +93,10 @@ type Scratch struct {
 	Memory int
 	held   int
 }
+
+// BeatsNewMemory reports whether tens of megabytes are sooner written to a file and
+// read back than held. So it is in WebAssembly, where each new page of memory faults.
+func (s *Scratch) BeatsNewMemory() bool { return s.FS != nil && runtime.GOARCH == "wasm" }
 
 // Create makes a File that only this user can read.
 func (s *Scratch) Create() (*File, error) {

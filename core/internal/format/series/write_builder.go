@@ -22,6 +22,8 @@ type BuildOptions struct {
 	// and best no less than 8 MB. A wide table holds fewer. Finish takes about half
 	// as much again.
 	Memory int
+	// StartSmall spills early rather than take all of Memory at once.
+	StartSmall bool
 	// Pool runs Encoders during Finish. If it is nil, Finish encodes.
 	Pool table.Pool
 }
@@ -50,7 +52,11 @@ func (l *Layout) NewBuilder(o BuildOptions) *Builder {
 	if o.Scratch != nil {
 		scratch = func() (spill.File, error) { return o.Scratch() }
 	}
-	return &Builder{layout: l, options: o, sorter: spill.NewSorter(rowBytes, o.Memory, scratch)}
+	b := &Builder{layout: l, options: o, sorter: spill.NewSorter(rowBytes, o.Memory, scratch)}
+	if o.StartSmall {
+		b.sorter.StartSmall()
+	}
+	return b
 }
 
 // Add takes the next run of the input, which it only borrows. The id of a row is

@@ -74,7 +74,7 @@ func newSink(target format.Target, site format.Site) (format.Sink, error) {
 		return nil, badLayout("tags", "use fewer tags, or add a column, as with --compute seen=true", "IoTDB loads no table unless it has a column that is neither the time nor a tag")
 	}
 	scratch := func() (File, error) { return site.Scratch.Create() }
-	return &sink{site: site, builder: layout.NewBuilder(BuildOptions{Memory: site.Memory, Pool: site.Pool, Scratch: scratch})}, nil
+	return &sink{site: site, builder: layout.NewBuilder(BuildOptions{Memory: site.Memory, Pool: site.Pool, Scratch: scratch, StartSmall: site.Scratch.BeatsNewMemory()})}, nil
 }
 
 func (s *sink) Add(f format.Fragment) error {
