@@ -69,7 +69,9 @@ export function binaryJobs(megabytes) {
     fromParquet: job("sensors.parquet", "csv", { polars: "pl.scan_parquet(IN).sink_csv(OUT)" }),
     toParquet: job("sensors.csv", "parquet", { polars: "pl.scan_csv(IN).sink_parquet(OUT)" }),
     fromArrow: job("sensors.arrow", "csv", { polars: "pl.scan_ipc(IN).sink_csv(OUT)" }),
-    toArrow: job("sensors.csv", "arrow", { polars: `pl.scan_csv(IN).sink_ipc(OUT, compression="zstd", compat_level=pl.CompatLevel.oldest())` }),
+    toArrow: job("sensors.csv", "arrow", {
+      polars: `pl.scan_csv(IN).sink_ipc(OUT, compression="zstd", compat_level=pl.CompatLevel.oldest())`,
+    }),
   };
 }
 
