@@ -17,10 +17,10 @@ WRITE = {"csv": pyarrow.csv.write_csv, "parquet": pyarrow.parquet.write_table, "
 
 
 def print_workbook(source: str, target: str) -> None:
-    book = CalamineWorkbook.from_path(source, load_merged_cells=False)
+    book = CalamineWorkbook.from_path(source)
     with open(target, "w", newline="", encoding="utf-8") as out:
         for index, name in enumerate(book.sheet_names):
-            csv.writer(out, lineterminator="\n").writerows(book.get_sheet_by_name(name).to_python()[min(index, 1) :])
+            csv.writer(out, lineterminator="\n").writerows(book.get_sheet_by_name(name, load_merged_cells=False).to_python()[min(index, 1) :])
 
 
 def main(source_format: str, source: str, target_format: str, target: str) -> None:
