@@ -218,7 +218,8 @@ func TestLayersHandOutBoundedTasks(t *testing.T) {
 	}
 	total := 0
 	for task, err := range untilEOF(func() ([]byte, error) { return scanner.AppendPages(nil, 1000) }) {
-		if total += len(task); err != nil || len(task) > len(file)/4 {
+		total += len(task)
+		if err != nil || len(task) > len(file)/4 {
 			t.Fatalf("a task has %d bytes of a file of %d: %v", len(task), len(file), err)
 		}
 	}

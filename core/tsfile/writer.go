@@ -164,7 +164,8 @@ func (w *Writer) list(p *plan, g *encodedGroup, offset int64) error {
 	w.device = append(w.device[:0], g.device...)
 	for slab, rest := 0, g.slabs; len(rest) > 0; slab++ {
 		var chunks []byte
-		if chunks, rest = cutPart(rest); len(chunks) == 0 {
+		chunks, rest = cutPart(rest)
+		if len(chunks) == 0 {
 			continue
 		}
 		for entry, entries := []byte(nil), chunks; isNew && len(entries) > 0; {

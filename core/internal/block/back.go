@@ -54,7 +54,8 @@ func newBack(plan *Plan, conventions parse.Conventions) (k *back, err error) {
 		if output.Spec == nil || plan.Goal != Convert && !output.Spec.Zone.Varies() {
 			continue
 		}
-		if k.parsers[i] = shared[*output.Spec]; k.parsers[i] != nil {
+		k.parsers[i] = shared[*output.Spec]
+		if k.parsers[i] != nil {
 			continue
 		}
 		if k.parsers[i], err = parse.New(*output.Spec, conventions); err != nil {

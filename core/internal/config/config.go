@@ -159,7 +159,8 @@ func Translate(files []File, o Options) (recipe.Recipe, []table.Guess, error) {
 func (t *translation) read(files []File) (sources []source, err error) {
 	all, faults := make([]source, len(files)), make([]error, len(files))
 	for i, file := range files {
-		if all[i], faults[i] = decode(file); faults[i] == nil {
+		all[i], faults[i] = decode(file)
+		if faults[i] == nil {
 			all[i].kind = recognise(all[i], true)
 		}
 		if faults[i] == nil && all[i].kind == "" {

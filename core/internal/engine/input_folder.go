@@ -43,7 +43,8 @@ func (j *job) openFolder(zip *input, archive container.Archive, allowance *conta
 	}
 	alone := !slices.ContainsFunc(inputs, func(in *input) bool { return in.member != inputs[0].member })
 	for _, in := range inputs {
-		if in.settings.Table = zip.settings.Table; alone {
+		in.settings.Table = zip.settings.Table
+		if alone {
 			in.member = ""
 		}
 	}

@@ -220,7 +220,8 @@ func (p *planner) openColumn(c *column, fronts []*block.Front) error {
 		field := fronts[at].Schema[from]
 		field.Name = c.field.Name
 		c.declared = c.declared || declaredSpec(p.inputs[at].plan, fronts[at].Origins[from]) != nil
-		if c.open[at] = p.isOpen(p.inputs[at], fronts[at], from); !c.open[at] {
+		c.open[at] = p.isOpen(p.inputs[at], fronts[at], from)
+		if !c.open[at] {
 			closed = append(closed, field)
 		}
 		if field != c.field && clash < 0 {

@@ -216,7 +216,8 @@ func (p *planner) conventionsOfTime(in *input, name string, others ...string) pa
 		c.Zone, _ = parse.LoadZone(named[0])
 		c.ZoneSource, c.Rivals = parse.NamedZone, named[1:]
 	case c.ZoneSource == parse.DeviceZone:
-		if c.Rivals = roles.ZonesBeside(&p.sample); c.Rivals == nil {
+		c.Rivals = roles.ZonesBeside(&p.sample)
+		if c.Rivals == nil {
 			c.Rivals = roles.ZonesAbove(in.table.Preamble)
 		}
 	}

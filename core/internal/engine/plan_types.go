@@ -20,7 +20,8 @@ func (p *planner) settleOutputs() (err error) {
 		if series, err = p.chooseRoles(); err != nil {
 			return err
 		}
-		if times, pending = p.spellTimes(); pending == nil {
+		times, pending = p.spellTimes()
+		if pending == nil {
 			wants.Precision, wants.Rounds = times[0].Precision, times[0].Stated.Rounds()
 			pending = p.offerPivot(series.Tags, p.mixedColumns(series))
 		}
@@ -233,7 +234,8 @@ func (p *planner) infer(column int, wants parse.Wants, allRows []*parse.Spelled)
 			all = shared
 		}
 	}
-	if wants.Kept, found.err = common.Kept(); found.err != nil {
+	wants.Kept, found.err = common.Kept()
+	if found.err != nil {
 		return found
 	}
 	for at, spelled := range found.spelled {

@@ -58,7 +58,8 @@ func TestRowsAreTheSameWholeSplitAndMended(t *testing.T) {
 		convert := func(files ...string) outcome { return runJob(t.Context(), t, jobOf(t, way{}, flags, files...)) }
 		want := typedRows(t, convert("a.csv", whole))
 		same := func(how string, got []string) {
-			if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) || len(got) != number {
+			slices.Sort(got)
+			if !slices.Equal(got, slices.Sorted(slices.Values(want))) || len(got) != number {
 				t.Fatalf("seed %d, %s:\n got %q\nwant %q", seed, how, got, want)
 			}
 		}

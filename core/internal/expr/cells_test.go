@@ -163,7 +163,8 @@ func TestComputedColumnsSeeTypesAndCharacters(t *testing.T) {
 		{sheet{heading: "a:localDateTime[us]", rows: []string{"2026-03-04 09:00:00.000001"}}, "max($a, $a)", "2026-03-04T09:00:00.000001"},
 	} {
 		got := tc.sheet.results(t, "", "out="+tc.expression)
-		if got = strings.ReplaceAll(got, `!"Bad" is not of`, "!Bad is not of"); got != tc.want {
+		got = strings.ReplaceAll(got, `!"Bad" is not of`, "!Bad is not of")
+		if got != tc.want {
 			t.Errorf("%s\ngot  %s\nwant %s", tc.expression, got, tc.want)
 		}
 	}

@@ -126,7 +126,8 @@ func (m *machine) compareLoosely(o operator, a, b value) value {
 		return boolOf(m.equal(a, b) == o.orEqual)
 	case a.kind != b.kind || !a.is(kindText|kindNumber):
 		var failure value
-		if a, b, failure = m.alike(a, b); failure.is(kindFault) {
+		a, b, failure = m.alike(a, b)
+		if failure.is(kindFault) {
 			return failure
 		}
 	}

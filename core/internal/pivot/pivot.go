@@ -157,7 +157,8 @@ func appendPacked(dst []byte, c *table.Column, row int) []byte {
 			dst = appendPacked(dst, c.Keys, item)
 		}
 		marks := marksOf(c.Items, item)
-		if dst = append(dst, marks); marks&isNull == 0 {
+		dst = append(dst, marks)
+		if marks&isNull == 0 {
 			dst = appendPacked(dst, c.Items, item)
 		}
 	}
@@ -187,11 +188,13 @@ func unpack(c *table.Column, packed []byte) []byte {
 			packed = unpack(c.Keys, packed)
 		}
 		marks := packed[0]
-		if packed = packed[1:]; marks&isNull != 0 {
+		packed = packed[1:]
+		if marks&isNull != 0 {
 			c.Items.AppendNull()
 			continue
 		}
-		if packed = unpack(c.Items, packed); marks&isLiteral != 0 {
+		packed = unpack(c.Items, packed)
+		if marks&isLiteral != 0 {
 			c.Items.MarkLiteral(true)
 		}
 	}

@@ -111,7 +111,8 @@ func JoinNames(upper, lower []string) []string {
 	}
 	names, group := slices.Clone(upper), ""
 	for i, name := range lower {
-		if group = cmp.Or(upper[i], group); name != "" {
+		group = cmp.Or(upper[i], group)
+		if name != "" {
 			names[i] = strings.TrimSpace(group + " " + name)
 		}
 	}

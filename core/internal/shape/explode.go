@@ -226,7 +226,8 @@ func (e *explode) read(b *table.Batch, row int) (count int, problem *table.Probl
 		if e.places >= 0 && s.elements != nil {
 			s.elements.ReadPlaces(b.Columns[e.places].Bytes(row))
 		}
-		if problem = s.read(&b.Columns[s.column], row, len(e.from)); problem != nil {
+		problem = s.read(&b.Columns[s.column], row, len(e.from))
+		if problem != nil {
 			problem.Field = s.name
 			return 0, problem
 		}
@@ -269,7 +270,8 @@ func (s *source) read(c *table.Column, row, first int) (problem *table.Problem) 
 	case len(text) == 0 && !hasKinds:
 	case len(text) > 0 && (text[0] == '[' || text[0] == '{') && (!hasKinds || c.Literal[row]):
 		if s.byColumn {
-			if s.byRow, problem = jsonrows.AppendByRow(s.byRow[:0], text); problem != nil {
+			s.byRow, problem = jsonrows.AppendByRow(s.byRow[:0], text)
+			if problem != nil {
 				return problem
 			}
 			text = s.byRow

@@ -126,7 +126,8 @@ func printShortFloats(dst []Short, step int, values []float64) {
 			continue
 		}
 		whole := uint64(int64(abs))
-		if s[0] = '-'; whole < 1e4 {
+		s[0] = '-'
+		if whole < 1e4 {
 			at += s.put(at, q.whole[whole])
 		} else {
 			at = q.putEight(s, at, whole)

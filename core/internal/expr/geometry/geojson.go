@@ -81,7 +81,8 @@ func (g *geoJSON) point(array []byte) (p orb.Point) {
 	count, sound := 0, bytes.HasPrefix(array, []byte("["))
 	for c := jsonpath.Open(array); sound && c.Next(); count++ {
 		var number float64
-		if number, sound = parse.Float(bytes.Trim(c.Value, `"`), 64); count < len(p) {
+		number, sound = parse.Float(bytes.Trim(c.Value, `"`), 64)
+		if count < len(p) {
 			p[count] = number
 		}
 	}

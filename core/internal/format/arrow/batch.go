@@ -118,7 +118,8 @@ func (b *buffer) load() (err error) {
 		}
 	}
 	fits := max(size, b.size) <= body.room || max(size, b.size) <= windowBytes && b.shared == nil
-	if b.data = b.data[:0]; !fits || int64(cap(b.data))/2 > max(size, 1024) {
+	b.data = b.data[:0]
+	if !fits || int64(cap(b.data))/2 > max(size, 1024) {
 		b.data = nil
 	}
 	switch {
@@ -163,7 +164,8 @@ func readBatch(m message, batch object, fields []*field, b *body, dictionaries m
 		message: m, body: b, dictionaries: dictionaries,
 		nodes: batch.vector(batchNodes, 16), buffers: batch.vector(batchBuffers, 16), variadic: batch.vector(batchVariadicCounts, 8),
 	}
-	if b.codec = columnar.Uncompressed; batch.has(batchCompression) {
+	b.codec = columnar.Uncompressed
+	if batch.has(batchCompression) {
 		b.codec = []columnar.Codec{lz4Frame: columnar.LZ4Frame, zstdFrame: columnar.Zstd}[batch.child(batchCompression).byte(0)]
 	}
 	arrays, length := r.arrays(fields), batch.long(batchLength)

@@ -247,7 +247,8 @@ func (g *gatherer) addUnions(n *columnar.Node, a *array, from, count int64) erro
 		default:
 			chosen := n.Children[child]
 			err = g.add(chosen, a.children[child], at, 1)
-			if span.Start = uint32(chosen.Count - 1); err == nil && isMarked(chosen, chosen.Count-1) {
+			span.Start = uint32(chosen.Count - 1)
+			if err == nil && isMarked(chosen, chosen.Count-1) {
 				padNulls(n, n.Count)
 				n.Null[len(n.Vector.Spans)] = true
 			}

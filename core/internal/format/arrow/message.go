@@ -137,7 +137,8 @@ func readMessage(file *columnar.Window, offset int64) (m message, err error) {
 		root := rootOf(data)
 		m = message{kind: root.byte(messageKind), version: root.first(0), header: root.child(messageHeader), body: offset + size}
 		length := root.long(messageBodyLength)
-		switch m.end = m.body + length; {
+		m.end = m.body + length
+		switch {
 		case m.kind < schemaMessage || m.kind > batchMessage:
 			return columnar.NotRead("Arrow tensors, or other messages that hold no table", "")
 		case m.version < version4 || m.version > version5:

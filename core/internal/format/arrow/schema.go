@@ -309,7 +309,8 @@ func (f *field) newNode() *columnar.Node {
 	node := &columnar.Node{Name: f.name, Scalar: plain.scalar}
 	switch plain.layout {
 	case lists, fixedLists, viewLists:
-		if node.Shape = columnar.List; plain.isMap {
+		node.Shape = columnar.List
+		if plain.isMap {
 			node.Shape = columnar.Map
 		}
 	case structs:

@@ -116,7 +116,8 @@ func (w *arrayWriter) withNulls(s *columnar.Strand, words []int64) []int64 {
 	}
 	spread := columnar.Resize(&w.spread, s.Count)
 	for i, null := range s.Null {
-		if spread[i] = 0; !null {
+		spread[i] = 0
+		if !null {
 			spread[i], words = words[0], words[1:]
 		}
 	}

@@ -78,7 +78,8 @@ func TestAFileThatIsCutShortIsRefused(t *testing.T) {
 			accepted := 0
 			for size := range len(file) {
 				text, err := decode(name, file[:size])
-				if checkRefusal(t, err); err == nil && bytes.HasPrefix(whole, text) {
+				checkRefusal(t, err)
+				if err == nil && bytes.HasPrefix(whole, text) {
 					accepted++
 				} else if err == nil {
 					t.Errorf("%s gives other values when cut at %d", seed, size)

@@ -70,7 +70,8 @@ func Decimal(storage Storage, precision, scale int) (Scalar, error) {
 		return Scalar{}, Damaged("a decimal has the precision %d and the scale %d", precision, scale)
 	}
 	scalar := Scalar{Storage: storage, Scale: scale}
-	if precision = max(precision, precision-scale, scale); precision <= MaxPrecision {
+	precision = max(precision, precision-scale, scale)
+	if precision <= MaxPrecision {
 		scalar.Field = table.Field{Form: table.Decimal, Precision: uint8(precision), Scale: uint8(max(scale, 0))}
 	}
 	return scalar, nil

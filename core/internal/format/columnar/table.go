@@ -73,7 +73,8 @@ func (l *SchemaLimits) Enter(depth int) error {
 // Name returns a field's name behind a prefix, as valid UTF-8.
 func (l *SchemaLimits) Name(prefix, name string) (string, error) {
 	const most = 16 << 20
-	if l.names += len(prefix) + len(name); l.names > most {
+	l.names += len(prefix) + len(name)
+	if l.names > most {
 		return "", TooLarge("the text of the columns' names", most)
 	}
 	return prefix + strings.ToValidUTF8(name, "\uFFFD"), nil

@@ -145,7 +145,8 @@ func (s *sink) writeOldest() (err error) {
 	if err := s.file.EndGroup(t.rows); err != nil {
 		return err
 	}
-	if s.written += int64(t.rows); s.written == s.splitRows {
+	s.written += int64(t.rows)
+	if s.written == s.splitRows {
 		return s.finishFile()
 	}
 	return s.site.Context.Err()

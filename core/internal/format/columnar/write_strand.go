@@ -139,7 +139,8 @@ func (s *Strand) Number(d *Dictionary, ids []int32, limit int) []int32 {
 				}
 				number(d, Extend(&ids, to-from), part.values)
 			}
-			if from = to; 8*len(d.keys)+len(d.values.Data) > limit {
+			from = to
+			if 8*len(d.keys)+len(d.values.Data) > limit {
 				return nil
 			}
 		}
@@ -171,14 +172,16 @@ func (s *Strand) trim(skip, count int) {
 		s.Null = s.Null[:copy(s.Null, s.Null[skip:skip+count])]
 		skip, values = skip-skipped, count-CountNulls(s.Null)
 	}
-	if s.Count = count; values == count {
+	s.Count = count
+	if values == count {
 		s.Null = s.Null[:0]
 	}
 	kept := s.runs[:0]
 	for _, r := range s.runs {
 		from := min(skip, r.len())
 		to := min(from+values, r.len())
-		if skip, values = skip-from, values-(to-from); from < to {
+		skip, values = skip-from, values-(to-from)
+		if from < to {
 			kept = append(kept, r.slice(from, to))
 		}
 	}

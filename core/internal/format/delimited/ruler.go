@@ -36,7 +36,8 @@ func (s *scanner) scanAligned(pos int) bool {
 
 // cutLine reads the line at pos as aligned columns. If a cut falls in a word, the line is one field.
 func (s *scanner) cutLine(pos int) {
-	if s.endWithLine(Row, pos); s.Kind != Row {
+	s.endWithLine(Row, pos)
+	if s.Kind != Row {
 		return
 	}
 	end := pos + len(bytes.TrimRight(s.view[pos:s.End], "\r\n\x1A"))

@@ -209,7 +209,8 @@ func afterLines(text []byte, count int) []byte {
 		return text
 	}
 	for line := range linesOf(text) {
-		if text, count = text[len(line):], count-1; count == 0 {
+		text, count = text[len(line):], count-1
+		if count == 0 {
 			return text
 		}
 	}

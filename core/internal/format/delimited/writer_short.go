@@ -44,7 +44,8 @@ func (w *Writer) appendShortRows(dst []byte, ends []uint32, b *table.Batch) ([]b
 					dst = slices.Grow(dst, room)
 				}
 				size, joined := joinShorts(dst, cells[done:], delim)
-				if dst, done = dst[:size], done+joined; done < width {
+				dst, done = dst[:size], done+joined
+				if done < width {
 					dst = append(w.appendLong(dst, &b.Columns[done], row), delim)
 				}
 			}

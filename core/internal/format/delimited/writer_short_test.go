@@ -22,7 +22,8 @@ func TestRowsOfNumbersHaveEachCellsOwnText(t *testing.T) {
 			var cells []string
 			for i := range b.Columns {
 				c := &b.Columns[i]
-				switch c.Type = types[i%len(types)]; {
+				c.Type = types[i%len(types)]
+				switch {
 				case rng.IntN(9) == 0:
 					c.AppendNull()
 				case c.Type == table.Text:

@@ -58,7 +58,8 @@ func AppendByRow(dst, text []byte) ([]byte, *table.Problem) {
 		for _, cell := range membersOf(array) {
 			cells = append(cells, cell)
 		}
-		if columns = append(columns, cells); array[0] != '[' || len(cells) != len(columns[0]) {
+		columns = append(columns, cells)
+		if array[0] != '[' || len(cells) != len(columns[0]) {
 			return dst, badData(array, "the columns are not arrays of one length", "mend them")
 		}
 	}

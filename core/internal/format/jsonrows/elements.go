@@ -222,10 +222,12 @@ func (e *Elements) member(i int, self, own *key) int {
 	if len(e.places) > 1 {
 		own = e.place(1, e.places)
 	}
-	if i = e.value(i, k, 0); i < 0 {
+	i = e.value(i, k, 0)
+	if i < 0 {
 		return -1
 	}
-	if i = skipSpace(e.data, i); peek(e.data, i) != ':' {
+	i = skipSpace(e.data, i)
+	if peek(e.data, i) != ':' {
 		return -1
 	}
 	return e.element(skipSpace(e.data, i+1), self, own)

@@ -135,7 +135,8 @@ func (in *opening) takeHeader(shape *Shape, settings *recipe.Input) error {
 	if names == nil {
 		return &table.Problem{Kind: table.BadSetting, Setting: "header", Message: "the first JSON record is not an array of names"}
 	}
-	if shape.Start = next; settings.Names == nil {
+	shape.Start = next
+	if settings.Names == nil {
 		settings.Names = table.UniqueNames(names)
 	}
 	return nil

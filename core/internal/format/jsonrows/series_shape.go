@@ -32,7 +32,8 @@ func (u *unfolding) explodeAbove(n *node) {
 	if n == u.root {
 		return
 	}
-	if u.explodeAbove(n.parent); n == n.parent.element() && !slices.Contains(u.exploded, n.parent) {
+	u.explodeAbove(n.parent)
+	if n == n.parent.element() && !slices.Contains(u.exploded, n.parent) {
 		u.exploded = append(u.exploded, n.parent)
 	}
 }

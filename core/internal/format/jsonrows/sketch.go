@@ -180,7 +180,8 @@ func hasTimeKeys(object []byte) bool {
 	}
 	var keys node
 	for key := range membersOf(object) {
-		if keys.addScalar(key); keys.scalars == 8 {
+		keys.addScalar(key)
+		if keys.scalars == 8 {
 			break
 		}
 	}
@@ -307,7 +308,8 @@ func counts(array []byte) bool {
 	var want []byte
 	next := int64(0)
 	for _, value := range membersOf(array) {
-		if want = strconv.AppendInt(want[:0], next, 10); !bytes.Equal(want, value) {
+		want = strconv.AppendInt(want[:0], next, 10)
+		if !bytes.Equal(want, value) {
 			return false
 		}
 		next++

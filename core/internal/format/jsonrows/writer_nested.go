@@ -54,7 +54,8 @@ func (w *Writer) appendNested(dst []byte, columns []table.Column, row int) []byt
 			key = key[1:]
 		}
 		var wrote bool
-		if dst, wrote = w.appendMember(append(dst, key...), m, columns, row); !wrote {
+		dst, wrote = w.appendMember(append(dst, key...), m, columns, row)
+		if !wrote {
 			dst = append(dst, "null"...)
 		}
 		if m.members != nil && m.column >= 0 && !columns[m.column].IsNull(row) {
@@ -73,7 +74,8 @@ func (w *Writer) appendMember(dst []byte, m *nested, columns []table.Column, row
 	for _, inner := range m.members {
 		before := len(dst)
 		var wrote bool
-		if dst, wrote = w.appendMember(append(dst, inner.key...), inner, columns, row); !wrote {
+		dst, wrote = w.appendMember(append(dst, inner.key...), inner, columns, row)
+		if !wrote {
 			dst = dst[:before]
 		}
 	}

@@ -91,7 +91,8 @@ func open(files []format.File, o format.Options) ([]*format.Table, error) {
 	var names []string
 	for _, m := range s.measurements {
 		name := string(appendUnescaped(nil, []byte(m.name), measurementEscapes))
-		if names = append(names, name); o.Input.Table != "" && o.Input.Table != name {
+		names = append(names, name)
+		if o.Input.Table != "" && o.Input.Table != name {
 			continue
 		}
 		t, err := s.table(files[0], m, len(tables) == 0, o)

@@ -124,7 +124,8 @@ func (p *point) parse(data []byte, end int) (int, error) {
 		}
 		p.tags, i = append(p.tags, pair{key: line[i+1 : equals], value: line[equals+1 : next]}), next
 	}
-	if i = skipBlanks(line, i); i == len(line) || len(p.measurement) == 0 {
+	i = skipBlanks(line, i)
+	if i == len(line) || len(p.measurement) == 0 {
 		return 0, errNoFields
 	}
 	for {

@@ -47,7 +47,8 @@ func (k *keys) number(pairs []pair) error {
 		n, key := k.found[i], pairs[i].key
 		if uint(n) >= uint(len(k.names)) || k.names[n] != string(key) {
 			known := false
-			if n, known = k.numbers[string(key)]; !known {
+			n, known = k.numbers[string(key)]
+			if !known {
 				if fresh[string(key)] {
 					return errRepeatedKey
 				} else if fresh == nil {
@@ -222,7 +223,8 @@ func (s *survey) add(p *point) (fault, err error) {
 			values.long = values.long || values.huge || field.number > 1<<53 || field.number < -1<<53
 		}
 	}
-	if m.timeless = m.timeless || !p.hasTime; p.hasTime {
+	m.timeless = m.timeless || !p.hasTime
+	if p.hasTime {
 		s.addTime(m, p)
 	}
 	return nil, nil

@@ -156,7 +156,8 @@ func (r *chunkReader) readHeader() (page, error) {
 // pageOf returns a page that has no entries, if it is of an unknown kind.
 func pageOf(h *spec.PageHeader, offset int64, codec columnar.Codec) (p page, valid bool) {
 	p = page{offset: offset, size: h.UncompressedPageSize, storedSize: h.CompressedPageSize, checksum: h.CRC, kind: h.Type, codec: codec}
-	switch valid = true; h.Type {
+	valid = true
+	switch h.Type {
 	case spec.DictionaryPage:
 		d := &h.DictionaryPageHeader.V
 		valid, p.entries, p.encoding = h.DictionaryPageHeader.Valid, d.NumValues, d.Encoding

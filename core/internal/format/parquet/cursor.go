@@ -66,7 +66,8 @@ func (s *scratch) expand(dst []byte, p *page, stored []byte) (_ []byte, err erro
 	if p.codec == columnar.Uncompressed {
 		levels = len(stored)
 	}
-	if dst = append(dst[:0], stored[:levels]...); p.codec != columnar.Uncompressed {
+	dst = append(dst[:0], stored[:levels]...)
+	if p.codec != columnar.Uncompressed {
 		dst, err = s.decompressor.Append(dst, p.codec, stored[levels:], int(p.size)-levels)
 	}
 	return slices.Grow(dst, padding), err
@@ -79,7 +80,8 @@ func (c *cursor) openDictionary(p *page, stored []byte) (err error) {
 	if c.values.bytes, err = c.values.expand(c.values.bytes, p, stored); err != nil {
 		return err
 	}
-	if plain.data = c.values.bytes; !plain.readPlain(&d.Vector, int(p.entries)) {
+	plain.data = c.values.bytes
+	if !plain.readPlain(&d.Vector, int(p.entries)) {
 		return errValues()
 	}
 	d.Data = slices.Grow(d.Data, padding) // writers copy text by the word
@@ -155,7 +157,8 @@ func (c *cursor) readDefinitions(n int) (defined int, ok bool) {
 	}
 	var highest uint32
 	for _, level := range levels {
-		if highest = max(highest, uint32(level)); level == most {
+		highest = max(highest, uint32(level))
+		if level == most {
 			defined++
 		}
 	}
@@ -220,7 +223,8 @@ func (c *cursor) skip(n int) error {
 		} else if ok {
 			ok = v.read(&c.read, defined)
 		}
-		if n -= step; !ok {
+		n -= step
+		if !ok {
 			return errValues()
 		}
 	}
@@ -246,7 +250,8 @@ func (c *cursor) readRows(rows int, nextPage func() (bool, error)) error {
 			continue
 		}
 		if len(c.ahead) == 0 {
-			if c.ahead = columnar.Resize(&c.aheadBuffer, min(c.left, 1024)); !c.repeats.read(c.ahead) {
+			c.ahead = columnar.Resize(&c.aheadBuffer, min(c.left, 1024))
+			if !c.repeats.read(c.ahead) {
 				return errValues()
 			}
 		}

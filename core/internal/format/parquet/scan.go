@@ -168,7 +168,8 @@ func (s *scan) appendRows(dst []byte, r *chunkReader, rows, largest int) (_ []by
 	if r.pageTask != s.task {
 		data, r.pageTask = []page{r.page}, s.task
 	}
-	if dst = columnar.PackSlice(dst, dictionary); dictionary != nil {
+	dst = columnar.PackSlice(dst, dictionary)
+	if dictionary != nil {
 		if len(r.keptDictionary) == 0 {
 			if r.keptDictionary, err = r.appendStored(r.keptDictionary, &r.dictionary); err != nil {
 				return dst, err
@@ -176,7 +177,8 @@ func (s *scan) appendRows(dst []byte, r *chunkReader, rows, largest int) (_ []by
 		}
 		dst = append(dst, r.keptDictionary...)
 	}
-	if dst = columnar.PackSlice(dst, data); data != nil {
+	dst = columnar.PackSlice(dst, data)
+	if data != nil {
 		dst, err = r.appendStored(dst, &r.page)
 	}
 	return columnar.PackInt(dst, start), err

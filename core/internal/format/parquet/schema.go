@@ -205,7 +205,8 @@ func (r *schemaReader) value(c *column, e *element, at levels) (node *columnar.N
 		return node, err
 	}
 	fields := e.children
-	if node.Shape = e.shape(); node.Shape != columnar.Struct {
+	node.Shape = e.shape()
+	if node.Shape != columnar.Struct {
 		repeated := e.children[0]
 		fields, at = repeated.children, at.below(repeated)
 		if node.Shape == columnar.List && isItem(repeated, e.Name) {

@@ -60,7 +60,8 @@ func (w *chunkWriter) AppendColumn(dst []byte, field table.Field, strands []colu
 	for i := 1; i < len(strands) && err == nil; i++ {
 		at := levels{Repeats: 1, Defined: 3}
 		if field.Type == table.Map && i == 1 {
-			if at.Defined = 2; len(strands[i].Null) > 0 {
+			at.Defined = 2
+			if len(strands[i].Null) > 0 {
 				return dst, table.Errorf(table.BadData, "a map has a null key, which Parquet cannot hold")
 			}
 		}
@@ -202,7 +203,8 @@ func (w *chunkWriter) addLevels(levels []int32, from, to int, most int32) {
 func (w *chunkWriter) appendValues(dst []byte, v *columnar.Vector) ([]byte, error) {
 	if f := &w.field; f.Unit == table.Seconds && f.Type >= table.Instant && f.Type <= table.LocalTime {
 		for i, seconds := range v.Words {
-			if v.Words[i] *= 1000; v.Words[i]/1000 != seconds {
+			v.Words[i] *= 1000
+			if v.Words[i]/1000 != seconds {
 				return dst, table.Errorf(table.BadData, "the time %d is past the range of milliseconds", seconds)
 			}
 		}

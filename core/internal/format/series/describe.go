@@ -186,7 +186,8 @@ func (a *Archive) search(info tsfile.TableInfo, text string) (found Matches, err
 		if err != nil {
 			return found, readProblem(err)
 		}
-		if found.MatchCount++; found.MatchCount <= listedDevices {
+		found.MatchCount++
+		if found.MatchCount <= listedDevices {
 			found.Devices = append(found.Devices, keysOf(info, device.ID))
 		}
 	}

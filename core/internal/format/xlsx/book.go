@@ -203,7 +203,8 @@ func (b *book) readStyles(part *container.Member) error {
 		id, _ := wholeNumber(c.attribute("numFmtId"))
 		switch {
 		case c.is("numFmts"), c.is("cellXfs"):
-			if inside = string(c.name); c.closing || c.empty {
+			inside = string(c.name)
+			if c.closing || c.empty {
 				inside = ""
 			}
 		case c.opens("numFmt") && inside == "numFmts":

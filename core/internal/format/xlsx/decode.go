@@ -37,7 +37,8 @@ func newDecoder(setup format.Setup) (format.Decoder, error) {
 	if err := json.Unmarshal(setup.Layout, &d.layout); err != nil {
 		return nil, err
 	}
-	if d.styles = d.Styles; d.Strings != nil {
+	d.styles = d.Styles
+	if d.Strings != nil {
 		d.shared.reset(d.Strings)
 	}
 	return d, nil
@@ -63,7 +64,8 @@ func (d *decoder) Next(b *table.Batch) (bool, error) {
 func (d *decoder) readTask(tallies *table.Tallies) error {
 	d.clear()
 	t, err := d.read(d.task, d.FirstRow, &d.shared)
-	if d.task = nil; err != nil {
+	d.task = nil
+	if err != nil {
 		return err
 	}
 	if d.LastRow > 0 {
@@ -96,7 +98,8 @@ func (d *decoder) placeColumns() (height int) {
 	right := own.Left + own.Width
 	d.slots = append(d.slots[:0], make([]int32, right)...)
 	for _, row := range d.rows {
-		if height += row.gap + 1; row.leftOut {
+		height += row.gap + 1
+		if row.leftOut {
 			continue
 		}
 		for _, c := range d.cellsOf(row) {
@@ -157,11 +160,13 @@ func (d *decoder) fill(b *table.Batch) {
 	columns, slots := d.columns, d.slots
 	for at := 0; at < b.Rows; at++ {
 		row := &d.waiting[0]
-		if at += row.gap; at >= b.Rows {
+		at += row.gap
+		if at >= b.Rows {
 			row.gap = at - b.Rows
 			break
 		}
-		if d.waiting = d.waiting[1:]; row.leftOut {
+		d.waiting = d.waiting[1:]
+		if row.leftOut {
 			b.Drop(at)
 			b.Notes++
 		}

@@ -41,7 +41,8 @@ func (g *grid) read(task []byte, firstRow int, shared *dictionary) (trailer, err
 		if more, err := g.nextRow(); !more {
 			return t, err
 		}
-		if begun = begun || g.number >= firstRow; !begun {
+		begun = begun || g.number >= firstRow
+		if !begun {
 			g.cells = g.cells[:start]
 		} else if g.filled {
 			g.rows, filled = append(g.rows, gridRow{number: g.number, gap: max(g.number-filled-1, 0), start: start, end: len(g.cells)}), g.number

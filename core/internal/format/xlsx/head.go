@@ -79,7 +79,8 @@ func (b *book) openSheet(s sheet, o format.Options) (tables []*format.Table, err
 		if err != nil {
 			return nil, err
 		}
-		if tables = append(tables, t); len(tables) > 1 {
+		tables = append(tables, t)
+		if len(tables) > 1 {
 			text := fmt.Sprintf("Row %d names the columns anew: %s.", rows[sec.Top].number, sec.shaped[sec.Top].Quote())
 			t.Settings, t.Guesses = tables[0].Settings, append(t.Guesses, table.Guess{Setting: "all-rows", Text: text})
 		}
@@ -135,7 +136,8 @@ func (s *section) layout(in recipe.Input) layout {
 	if s.Next > 0 {
 		l.LastRow, l.Quiet = s.rows[s.End-1].number, true
 	}
-	if s.Body.NoFooter = l.LastRow > 0 || in.FooterLines != nil; !s.keepsAll {
+	s.Body.NoFooter = l.LastRow > 0 || in.FooterLines != nil
+	if !s.keepsAll {
 		l.Body = &s.Body
 	}
 	return l

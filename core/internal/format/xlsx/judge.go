@@ -17,7 +17,8 @@ type ordinaryRows map[pattern]bool
 func (g *grid) patternOf(row gridRow, e extent) (p pattern) {
 	for _, c := range g.cellsOf(row) {
 		bit := uint64(1) << uint(int(c.column)-e.Left)
-		if p.filled |= bit; c.literal || c.Start < c.End && g.data[c.Start]-'0' <= 9 {
+		p.filled |= bit
+		if c.literal || c.Start < c.End && g.data[c.Start]-'0' <= 9 {
 			p.valued |= bit
 		}
 	}

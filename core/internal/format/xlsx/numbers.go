@@ -57,7 +57,8 @@ func meaningOf(code string) (m meaning) {
 	for len(code) > 0 && code[0] != ';' {
 		var inside string
 		first := code[0]
-		switch code = code[1:]; first {
+		code = code[1:]
+		switch first {
 		case '"':
 			inside, code, _ = strings.Cut(code, `"`)
 		case '\\':

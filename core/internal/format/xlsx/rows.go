@@ -69,7 +69,8 @@ func (r *rowReader) nextRow() (bool, error) {
 	r.filled, r.column, r.name = false, -1, nil
 	r.first, r.reach = len(r.cells), 0
 	number, stated := wholeNumber(r.attribute("r"))
-	if r.number, r.stated = r.number+1, stated; stated {
+	r.number, r.stated = r.number+1, stated
+	if stated {
 		r.number = number
 	}
 	for inside := !r.empty; inside; {
@@ -252,7 +253,8 @@ func (r *rowReader) moveTo(address []byte) error {
 	if column == 0 || !numbered && len(digits) > 0 {
 		return damaged("row %d has a cell at %q", r.number, table.Excerpt(address))
 	}
-	if r.column = column - 1; numbered && !r.stated {
+	r.column = column - 1
+	if numbered && !r.stated {
 		r.number, r.stated = number, true
 	}
 	return nil
@@ -268,7 +270,8 @@ func (r *rowReader) addValue(value []byte, stored storedAs, style int) error {
 	}
 	switch stored {
 	case asNumber:
-		if r.data, literal = appendNumber(r.data, value, m, r.styles.Is1904); literal {
+		r.data, literal = appendNumber(r.data, value, m, r.styles.Is1904)
+		if literal {
 			return r.add(start, true)
 		}
 	case asShared:
@@ -289,7 +292,8 @@ func (r *rowReader) addValue(value []byte, stored storedAs, style int) error {
 }
 
 func (r *rowReader) addShared(value []byte) error {
-	if r.filled = true; r.strings == nil {
+	r.filled = true
+	if r.strings == nil {
 		return nil
 	}
 	index, isNumber := wholeNumber(value)

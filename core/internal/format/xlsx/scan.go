@@ -86,7 +86,8 @@ func (s *scan) Next(dst []byte) (task []byte, err error) {
 	}
 	t := s.next
 	t.xmlBytes, t.last = len(xml), s.rows.ended()
-	if s.next.last = t.last; !t.last {
+	s.next.last = t.last
+	if !t.last {
 		t.xmlBytes, err = s.holdBack(xml)
 	} else if s.strings != nil {
 		err = s.strings.load(^uint32(0)) // for its checksum

@@ -64,7 +64,8 @@ func (s *sharedStrings) add(xml []byte) error {
 			continue
 		}
 		var whole bool
-		if text, whole = c.appendRichText(text[:0]); !whole || !utf8.Valid(text) {
+		text, whole = c.appendRichText(text[:0])
+		if !whole || !utf8.Valid(text) {
 			return damaged("shared string %d has no end, or is not UTF-8", s.count)
 		}
 		offset := s.spool.Size() + int64(len(stored))
@@ -126,7 +127,8 @@ func (s *sharedStrings) choose(rows []byte) (int, error) {
 			break
 		}
 		before := weight
-		if weight += s.long[use.index]; weight > table.MaxRecordBytes+mostBytes {
+		weight += s.long[use.index]
+		if weight > table.MaxRecordBytes+mostBytes {
 			return 0, tooLarge()
 		}
 		if before <= mostBytes && weight > mostBytes {
@@ -228,7 +230,8 @@ func (d *dictionary) reset(packed []byte) {
 func (d *dictionary) find(index uint32) ([]byte, bool) {
 	at, found := int(index), int(index) < len(d.indexes) && d.indexes[index] == index
 	if !found {
-		if at, found = slices.BinarySearch(d.indexes, index); !found {
+		at, found = slices.BinarySearch(d.indexes, index)
+		if !found {
 			return nil, false
 		}
 	}

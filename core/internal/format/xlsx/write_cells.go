@@ -39,7 +39,8 @@ func (k kind) isText() bool { return k >= textCell && k <= headerCell }
 
 // cutCell splits off a row's first cell.
 func cutCell(cells []byte) (k kind, value, rest []byte) {
-	if k = kind(cells[0]); k == noCell {
+	k = kind(cells[0])
+	if k == noCell {
 		return k, nil, cells[1:]
 	}
 	size, start := uint64(cells[1]), 2
@@ -171,7 +172,8 @@ func (e *encoder) appendRow(dst []byte, b *table.Batch, row int) []byte {
 		}
 		at := len(dst)
 		var k kind
-		if dst, k = e.appendScalar(append(dst, 0, 0), c, row); k != noCell {
+		dst, k = e.appendScalar(append(dst, 0, 0), c, row)
+		if k != noCell {
 			dst[at], dst[at+1] = byte(k), byte(len(dst)-at-2)
 			continue
 		}
@@ -307,7 +309,8 @@ func (e *encoder) appendTime(dst []byte, c *table.Column, ticks int64) ([]byte, 
 		if c.Type == table.Instant {
 			k, seconds = e.instants, seconds+e.clock.Offset(seconds)
 		}
-		if day, _ = table.FloorDiv(seconds, table.SecondsPerDay); day < firstDay || day > lastDay {
+		day, _ = table.FloorDiv(seconds, table.SecondsPerDay)
+		if day < firstDay || day > lastDay {
 			return dst, noCell
 		}
 		seconds += unixSerial * table.SecondsPerDay

@@ -96,7 +96,8 @@ func sheetName(name string, number int) string {
 	}
 	room := 31 - len(suffix)
 	name = strings.Map(func(r rune) rune {
-		if room -= utf16.RuneLen(r); room < 0 {
+		room -= utf16.RuneLen(r)
+		if room < 0 {
 			return -1
 		}
 		if unicode.IsControl(r) || strings.ContainsRune(`[]:*?/\`, r) {
@@ -104,7 +105,8 @@ func sheetName(name string, number int) string {
 		}
 		return r
 	}, name)
-	if name = strings.Trim(name, "' "); strings.EqualFold(name, "History") { // which Excel keeps for itself
+	name = strings.Trim(name, "' ")
+	if strings.EqualFold(name, "History") { // which Excel keeps for itself
 		name += "_"
 	}
 	return cmp.Or(name, "Sheet") + suffix
@@ -150,7 +152,8 @@ func shownWidth(k kind, value []byte) (width int) {
 	}
 	for len(value) > 0 {
 		r, size := utf8.DecodeRune(value)
-		if width, value = width+1, value[size:]; r >= firstWideScript {
+		width, value = width+1, value[size:]
+		if r >= firstWideScript {
 			width++
 		}
 	}

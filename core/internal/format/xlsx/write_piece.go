@@ -47,7 +47,8 @@ func (d *deflater) Run(dst, piece []byte) ([]byte, error) {
 	for ; len(rows) > 0; number++ {
 		var cells []byte
 		cells, rows = cutRow(rows)
-		if d.xml = appendRowXML(d.xml, number, cells); len(d.xml) >= stretch {
+		d.xml = appendRowXML(d.xml, number, cells)
+		if len(d.xml) >= stretch {
 			d.deflate()
 		}
 	}
@@ -92,7 +93,8 @@ func appendRowXML(dst []byte, number int64, cells []byte) []byte {
 	dst = append(append(append(dst, `<row r="`...), digits[:size]...), '>')
 	for column := 0; len(cells) > 0; column++ {
 		k, value, rest := cutCell(cells)
-		if cells = rest; k == noCell {
+		cells = rest
+		if k == noCell {
 			continue
 		}
 		dst = appendColumnName(append(dst, `<c r="`...), column)

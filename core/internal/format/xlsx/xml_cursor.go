@@ -173,7 +173,8 @@ func appendUnescaped(dst, text []byte) []byte {
 		case '_':
 			r, size = escapedCharacter(text[i:])
 		case '\r':
-			if r, size = '\n', 1; i+1 < len(text) && text[i+1] == '\n' {
+			r, size = '\n', 1
+			if i+1 < len(text) && text[i+1] == '\n' {
 				size = 2
 			}
 		}
@@ -235,7 +236,8 @@ func escapedCharacter(text []byte) (r rune, size int) {
 		return first, one
 	}
 	second, ok := escapeDigits(text[one:])
-	if r = utf16.DecodeRune(first, second); !ok || text[2*one-1] != '_' || r == utf8.RuneError {
+	r = utf16.DecodeRune(first, second)
+	if !ok || text[2*one-1] != '_' || r == utf8.RuneError {
 		return 0, 0
 	}
 	return r, 2 * one

@@ -73,7 +73,8 @@ func plainLength(window []byte) int {
 		if found < 0 {
 			return max(len(window)-1, 1)
 		}
-		if at += found; window[at-1] == '<' {
+		at += found
+		if window[at-1] == '<' {
 			return at - 1
 		}
 	}
@@ -132,7 +133,8 @@ func (l *list) next(dst []byte, size int) ([]byte, error) {
 		if err != nil && !atEnd {
 			return nil, err
 		}
-		if dst = dst[:len(dst)+n]; !l.inside {
+		dst = dst[:len(dst)+n]
+		if !l.inside {
 			dst = dst[:start+copy(dst[start:], l.enter(dst[start:]))]
 		}
 		cut := 0

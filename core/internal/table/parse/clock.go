@@ -70,7 +70,8 @@ func (c *clock) instant(unit table.Unit) (int64, fault) {
 		offset = (&javatime.Zone{Location: c.zone}).Offset(wall)
 	} else if !c.hasOffset {
 		var why fault
-		if offset, why = c.local.offsetOf(wall, c.nano%1e9, c.hasClock); why != fits {
+		offset, why = c.local.offsetOf(wall, c.nano%1e9, c.hasClock)
+		if why != fits {
 			return 0, why
 		}
 	}

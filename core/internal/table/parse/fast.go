@@ -188,7 +188,8 @@ func (r *isoReader) scan(m *moment, text []byte) bool {
 	const colons = (':' ^ '0') * (1<<16 | 1<<40)
 	var clock uint64
 	rest := text[16:]
-	if m.hasSeconds = len(text) >= 19 && text[16] == ':'; m.hasSeconds {
+	m.hasSeconds = len(text) >= 19 && text[16] == ':'
+	if m.hasSeconds {
 		clock, rest = digitValues(text, 11)^colons, text[19:]
 	} else {
 		clock = digitValues(text, 8)>>24 ^ colons&(1<<40-1)

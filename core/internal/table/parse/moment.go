@@ -333,7 +333,8 @@ func (m *moment) scanZone(s *scanner) bool {
 		return true
 	}
 	if s.peek() != '[' {
-		if m.offset, m.hasOffset = s.offset(); !m.hasOffset {
+		m.offset, m.hasOffset = s.offset()
+		if !m.hasOffset {
 			m.offset, m.hasOffset = s.abbreviation()
 			m.unusual = true
 		}

@@ -83,7 +83,8 @@ func (p *Parser) respellTimes(src *table.Column, b *table.Batch) *table.Column {
 		}
 		why := p.readTime(text)
 		wall, whyNot := ticksOf(c.day*table.SecondsPerDay, c.nano, p.spec.Unit)
-		if why = max(why, whyNot); why != fits || !c.hasDate {
+		why = max(why, whyNot)
+		if why != fits || !c.hasDate {
 			dst.AppendNull()
 			p.misfit(row, max(why, notType))
 			continue

@@ -39,7 +39,8 @@ func (p *TimeParser) readParts(first []byte, cells [][]byte) fault {
 	dated := 0
 	if startsWithYear(parts) {
 		c.moment = moment{reading: reading{hasDate: true}}
-		if dated = c.setDateParts(first, parts, cells); dated == 0 {
+		dated = c.setDateParts(first, parts, cells)
+		if dated == 0 {
 			return notType
 		}
 	} else if why := p.readDate(first); why != fits || c.nano != 0 {
