@@ -49,7 +49,7 @@ func ShapeOf(cell []byte) Shape {
 
 func isOneOf(cell []byte, words ...string) bool {
 	for _, word := range words {
-		if len(cell) == len(word) && strings.EqualFold(string(cell), word) {
+		if len(cell) == len(word) && cell[0]|0x20 == word[0]|0x20 && strings.EqualFold(string(cell), word) {
 			return true
 		}
 	}

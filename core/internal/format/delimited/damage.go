@@ -108,9 +108,10 @@ const (
 )
 
 // mayHoldRows is what the fast lanes can tell of swallowsRows, from a record's
-// inner line ends and all of its delimiters.
+// inner line ends and all of its delimiters: its lines have about a row's number of them.
 func (r *Reader) mayHoldRows(lineEnds, delimiters int) bool {
-	return r.width > 1 && lineEnds+1 >= manyTypedLines && delimiters*10 >= 9*(lineEnds+1)*(r.width-1)
+	lines := lineEnds + 1
+	return r.width > 1 && lines >= manyTypedLines && delimiters*10 >= 9*lines*(r.width-1) && delimiters <= 2*lines*r.width
 }
 
 // swallowsRows reports whether a record is really a stray quote that a later one

@@ -149,8 +149,14 @@ func (r *Reader) mayOpenGap() bool {
 	}
 	var start [3]byte
 	copy(start[:], r.input[r.Start:r.End])
-	return r.Width == 1 && r.width > 1 || r.surplusAt() >= 0 || r.key > 0 && r.key < len(r.Fields) && r.startsWithWord(r.Fields[r.key]) ||
+	return r.Width == 1 && r.width > 1 || r.surplusAt() >= 0 && !r.startsAsRow() || r.key > 0 && r.key < len(r.Fields) && r.startsWithWord(r.Fields[r.key]) ||
 		r.stops.has(cursorOn(start[:]).lead(0)) && r.startsOddly(r.input[r.Start:r.End])
+}
+
+// startsAsRow reports whether the scanner's record starts with a digit, in a table whose rows never start with a word.
+func (r *Reader) startsAsRow() bool {
+	first := r.input[r.Start]
+	return r.wordsAreOdd && '0' <= first && first <= '9'
 }
 
 // passGap looks ahead from the scanner's record, and reports whether it has dealt
